@@ -5,7 +5,9 @@ import tui_papers
 
 PACKAGE = Path(tui_papers.__file__).parent
 # Each may import only what stands after it.
-LAYERS = "cli ui library search readers writers describe text identity foreign paper settings files errors"
+LAYERS = """
+    cli ui library search readers writers describe merging text identity foreign paper settings files progress errors
+"""
 
 
 def imports(path):

@@ -11,8 +11,9 @@ from tui_papers.paper import Paper
 from tui_papers.readers import FORMATS
 from tui_papers.search.query import CHOICES, NAMES
 from tui_papers.settings import Settings, load_settings
-from tui_papers.ui.keys import ACTIONS, Keymap
-from tui_papers.writers import as_json
+from tui_papers.ui.actions import ACTIONS
+from tui_papers.ui.keys import Keymap
+from tui_papers.writers.fields import as_json
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,13 +51,15 @@ def test_commands_and_options():
 
 def test_keys():
     documented = [(keys, names) for keys, names, _ in rows(page("using", "Keys"))]
-    assert documented == [(list(action.keys), [action.id]) for action in ACTIONS]
+    assert documented == [
+        (action.keys.split(), [action.id]) for group in ACTIONS.values() for action in group
+    ]
 
 
 def test_settings(tmp_path):
     assert [row[0][0] for row in rows(page("settings"))] == list(vars(Settings()))
     (tmp_path / "config.toml").write_text(re.findall(r"```toml\n(.*?)```", page("settings"), re.S)[0])
-    assert Keymap(load_settings(tmp_path / "config.toml").keys).action("m") == "bookmark"
+    assert Keymap(ACTIONS, load_settings(tmp_path / "config.toml").keys).action("m") == "bookmark"
 
 
 def test_json_fields():

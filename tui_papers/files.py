@@ -1,11 +1,14 @@
-"""Whole-or-nothing writes, and a lock between processes."""
+"""Write files whole or not at all, and lock them between processes."""
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TextIO
+
+from tui_papers.errors import ExportError, cause
+from tui_papers.progress import quietly
 
 
 @contextmanager
@@ -27,9 +30,31 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[TextIO]:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
+def exporting(path: Path, *, overwrite: bool) -> Iterator[TextIO]:
+    """Write to a place that the user has named, where nothing may be replaced unasked."""
+
+    def check() -> None:
+        if path.exists() and not overwrite:
+            raise ExportError(f"{path} exists already; name another file, or replace it with --force")
+
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced by a file.
+            with path.open("w", encoding="utf-8", newline="") as pipe:
+                yield pipe
+            return
+        check()
+        with replacing(path) as file:
+            yield file
+            check()  # A long export leaves time for the file to appear.
+    except OSError as error:
+        raise ExportError(f"{path} was not written: {cause(error)}; choose another place") from error
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True, tick: Callable[[], None] = quietly) -> Iterator[bool]:
     """Hold the lock at `path`, and say whether it was had. It ends with its process, even a killed one.
 
+    `tick` is called during the wait, and may raise to end it.
     SQLite's file lock serves because it behaves alike on Unix, Windows and NFS.
     """
     try:
@@ -38,7 +63,7 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
         raise OSError(f"cannot create {path}") from error
     with closing(lock):
         while not (held := _acquire(lock, path)) and wait:
-            pass  # Short waits, because Ctrl+C cannot interrupt one.
+            tick()  # Short waits, because Ctrl+C cannot interrupt one.
         yield held
 
 

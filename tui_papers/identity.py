@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha1
+from typing import Generic, TypeVar
 
 from tui_papers.foreign import respelled
 from tui_papers.paper import Identity, Record
@@ -18,6 +19,8 @@ from tui_papers.paper import Identity, Record
 DOI, ARXIV, OPENREVIEW, TITLE, ABSTRACT, CONTENT = KINDS = ("d", "x", "o", "t", "a", "c")
 ID_LENGTH = 12
 SHORTEST_ABSTRACT = 200
+ARXIV_DOI = "10.48550/arxiv."
+T = TypeVar("T")
 
 _GREEK = (  # In Unicode's order, which has two sigmas.
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|omicron|pi|rho|sigma|sigma|tau"
@@ -44,7 +47,6 @@ _SPELLINGS = {
 }
 _NUMBERING = re.compile(r"\d+|\b[ivx]+\b|\b(?:part|volume) \w+")
 _RANKS = {kind: rank for rank, kind in enumerate(KINDS)}  # A later release may store other kinds.
-_ARXIV_DOI = "10.48550/arxiv."
 _SUFFIXES = (b"jr", b"sr", b"ii", b"iii", b"iv")
 _RECURRING_TITLE = re.compile(
     rb"(guest |editors? )?(editorial|preface|foreword|introduction|erratum|corrigendum|correction|reply"
@@ -96,8 +98,8 @@ def identify(record: Record) -> Identity:
     """The record's keys, and its title in the form that `same_paper` compares."""
     title = b" ".join(_unmarked(record.title).translate(_WORD_GAPS, _TITLE_PUNCTUATION).split())
     doi, arxiv = record.doi.lower(), record.arxiv.lower()
-    if doi.startswith(_ARXIV_DOI):  # As a DOI it would conflict with that of the published paper.
-        doi, arxiv = "", arxiv or doi.removeprefix(_ARXIV_DOI)
+    if doi.startswith(ARXIV_DOI):  # As a DOI it would conflict with that of the published paper.
+        doi, arxiv = "", arxiv or doi.removeprefix(ARXIV_DOI)
     named = ((DOI, doi), (ARXIV, arxiv), (OPENREVIEW, record.openreview))
     keys = [_key(kind, value.encode(errors="replace")) for kind, value in named if value]
     if len(title) > 2 and record.authors and (family := _family(record.authors[0])):
@@ -153,6 +155,23 @@ def _titles_agree(one: str, other: str) -> bool:
         *((part, other) for part in one.split(":")),
     ]
     return any(Indel.normalized_similarity(a.replace(" ", ""), b.replace(" ", "")) >= 0.95 for a, b in pairs)
+
+
+class Catalogue(Generic[T]):
+    """Values that are found by the paper which they describe."""
+
+    def __init__(self, entries: Iterable[tuple[Identity, T]] = ()) -> None:
+        self._by_key: dict[str, list[tuple[Identity, T]]] = {}
+        for identity, value in entries:
+            self.add(identity, value)
+
+    def add(self, identity: Identity, value: T) -> None:
+        for key in identity.keys:
+            self._by_key.setdefault(key, []).append((identity, value))
+
+    def find(self, identity: Identity) -> list[T]:
+        sharing = dict(entry for key in identity.keys for entry in self._by_key.get(key, ()))
+        return [value for other, value in sharing.items() if same_paper(identity, other)]
 
 
 def ids(identity: Identity) -> list[str]:

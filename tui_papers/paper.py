@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any
 
+FLAGS = ("bookmarked", "read", "dismissed")  # the marks that are on or off
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -39,6 +41,7 @@ class Record:
 RECORD_FIELDS = tuple(field.name for field in fields(Record))
 record_values = attrgetter(*RECORD_FIELDS)
 _BLANK = record_values(Record())
+_TYPES = dict(zip(RECORD_FIELDS, map(type, record_values(Record(year=0))), strict=True))
 
 
 def record_to_dict(record: Record) -> dict[str, Any]:
@@ -48,12 +51,14 @@ def record_to_dict(record: Record) -> dict[str, Any]:
 
 
 def record_from_dict(stored: dict[str, Any]) -> Record:
-    """The inverse of `record_to_dict`; fields from a later release are passed over."""
-    values: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in stored.items()
-        if name in RECORD_FIELDS
-    }
+    """The inverse of `record_to_dict`, or a ValueError. Fields from a later release are passed over."""
+    values: dict[str, Any] = {}
+    for name in stored.keys() & _TYPES:
+        value = stored[name]
+        is_texts = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+        values[name] = tuple(value) if is_texts else value
+        if type(values[name]) is not _TYPES[name]:
+            raise ValueError(f"a paper's {name} is of the wrong type")
     return Record(**values)
 
 
@@ -74,6 +79,10 @@ class Mark:
     dismissed: bool = False
     tags: tuple[str, ...] = ()
     note: str = ""
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for flag in FLAGS if getattr(self, flag)]
 
 
 @dataclass(frozen=True, slots=True)

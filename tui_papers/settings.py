@@ -1,6 +1,6 @@
 """Where files are kept, and what `config.toml` says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,12 +62,13 @@ def nearest(typed: str, choices: Iterable[str], cutoff: float = 0.6) -> str | No
     return next((folded[match] for match in get_close_matches(typed.casefold(), folded, 1, cutoff)), None)
 
 
-def mistake(what: str, typed: str, choices: Iterable[str]) -> SettingsError:
-    path, choices = Directories.of_user().settings, list(choices)
-    listed = f" It can be {', '.join(choices)}." * (len(choices) < 8)
-    return SettingsError(
-        f"{path}: {what} {typed!r} is unknown; did you mean {nearest(typed, choices, 0)!r}?{listed}"
-    )
+def invalid(problem: str) -> SettingsError:
+    return SettingsError(f"{Directories.of_user().settings}: {problem}")
+
+
+def mistake(what: str, typed: str, choices: Collection[str]) -> SettingsError:
+    listed = f" It can be {', '.join(choices)}." if len(choices) < 8 else ""
+    return invalid(f"{what} {typed!r} is unknown; did you mean {nearest(typed, choices, 0)!r}?{listed}")
 
 
 def load_settings(path: Path) -> Settings:
@@ -79,22 +80,22 @@ def load_settings(path: Path) -> Settings:
     try:
         given: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise SettingsError(f"{path}: {cause(error)}; correct or remove the file") from error
+        raise invalid(f"{cause(error)}; correct or remove the file") from error
     defaults = vars(Settings())
     for name, value in given.items():
         if name not in defaults:
             raise mistake("the setting", name, defaults)
         kind = type(defaults[name])
         if not isinstance(value, kind) or (kind is list and not _is_text(value)):
-            raise SettingsError(f"{path}: {name} must be {_KINDS[kind]}, not {value!r}")
+            raise invalid(f"{name} must be {_KINDS[kind]}, not {value!r}")
     settings = Settings(**given)
     if settings.layout not in LAYOUTS:
         raise mistake("the layout", settings.layout, LAYOUTS)
     for action, keys in settings.keys.items():
         if action in defaults:
-            raise SettingsError(f"{path}: {action} stands under [keys]; move it above that line")
+            raise invalid(f"{action} stands under [keys]; move it above that line")
         if not _is_text(keys):
-            raise SettingsError(f'{path}: keys.{action} must be a key such as "m", or a list of keys')
+            raise invalid(f'keys.{action} must be a key such as "m", or a list of keys')
     return settings
 
 

@@ -132,7 +132,7 @@ def test_a_source_that_cannot_be_read_is_not_listed(tmp_path):
         with pytest.raises(PapersError, match=name):
             add(tmp_path / name)
     with Library.open() as library:
-        assert [(tally.source, tally.papers) for tally in shelf.tallies(library)] == [("bundled", 74)]
+        assert shelf.tallies(library) == [(74, "bundled")]
 
 
 def test_version_1_of_the_source_list_and_saved_searches_opens(home, file):

@@ -43,7 +43,7 @@ def test_subjects_are_mined_and_stock_phrases_are_not(field):
     with Library.open([field]) as library:
         assert set(SUBJECTS) <= set(names(library))
         assert not {"experimental results", "proposed method", "real data", "coral"} & set(names(library))
-        assert set(names(library)) <= set(library.values("topic"))
+        assert set(names(library)) <= set(library.scope.topics.names)
 
 
 def test_the_bundled_abstracts_have_topics_that_a_researcher_would_name():
@@ -52,7 +52,9 @@ def test_the_bundled_abstracts_have_topics_that_a_researcher_would_name():
         assert not {"large language", "experimental results", "models", "LLMs"} & set(names(library))
         for name, papers, _ in library.topics():
             found = library.results(spell("topic", name))
-            assert papers == found.count == sum(name in library.topics_of(one) for one in library.search())
+            assert (
+                papers == found.count == sum(name in library.scope.topics.of(one) for one in library.search())
+            )
 
 
 def test_counts_follow_the_query_and_the_marks(field):
@@ -62,7 +64,7 @@ def test_counts_follow_the_query_and_the_marks(field):
         library.change_marks([(dismissed, lambda mark: replace(mark, dismissed=True))])
         assert ("wind turbines", 7, 1) in library.topics()
         for query in ("", "rotor", "-rotor", "nonesuch"):
-            counts = dict(library.counts("topic", query))
+            counts = dict(library.counts(query)["topic"])
             for name in SUBJECTS:
                 assert counts.get(name, 0) == library.results(f"{query} {spell('topic', name)}").count
 
@@ -86,7 +88,7 @@ def test_a_source_with_areas_has_those_and_no_others(tmp_path):
     with Library.open([write(tmp_path / "areas.jsonl", papers)]) as library:
         assert library.topics() == [("oceans", 9, 0), ("reef", 8, 0), ("rotor", 6, 0)]
         assert library.results("topic:reef").count == 8
-        assert library.topics_of(library.search()[0]) == []
+        assert library.scope.topics.of(library.search()[0]) == []
 
 
 def test_a_library_mixes_given_and_mined_topics(tmp_path, field):

@@ -170,11 +170,11 @@ def test_a_note_is_written_in_the_editor(file, tmp_path):
 
 
 def test_an_unexpected_error_leaves_a_line_and_a_log(file, home):
-    broken = "from tui_papers.ui import triage, browser; browser.Browser.undo = lambda _: 1 / 0"
+    broken = "from tui_papers.ui import browser; browser.Browser.move = lambda *_: 1 / 0"
     with Console(
         sys.executable, "-c", f"{broken}; from tui_papers.cli import main; main()", file, size=(250, 30)
     ) as console:
-        assert console.wait_for(FIRST).send("u").status() == 2
+        assert console.wait_for(FIRST).send("j").status() == 2
         assert console.is_restored
         assert b"Traceback" not in console.received
         assert str(home / "state/tui-papers/error.log").encode() in console.received

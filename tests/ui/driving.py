@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from textual import events
 
 from tui_papers import Library
+from tui_papers.ui.actions import ACTIONS
 from tui_papers.ui.app import PapersApp
 from tui_papers.ui.browser import Browser
 from tui_papers.ui.keys import Keymap
@@ -62,7 +63,7 @@ class Window:
 @contextmanager
 def window(*paths, size=(120, 40), query=None, picking=False, ascii_only=False):
     with Library.open(paths) as library, asyncio.Runner() as runner:
-        browser = Browser(library, Keymap(library.settings.keys), query, picking=picking)
+        browser = Browser(library, Keymap(ACTIONS, library.settings.keys), query, picking=picking)
         app = PapersApp(browser, ascii_only=ascii_only)
         running = app.run_test(size=size)
         pilot = runner.run(running.__aenter__())

@@ -8,7 +8,8 @@ from tests.shelf import TITLES, many, paper, write
 from tests.ui.driving import window
 from tui_papers import Library, PapersError
 from tui_papers.settings import load_settings
-from tui_papers.ui.keys import ACTIONS, Keymap
+from tui_papers.ui.actions import ACTIONS
+from tui_papers.ui.keys import Keymap
 
 
 @pytest.fixture
@@ -104,7 +105,9 @@ def test_empty_views_say_what_to_do(app):
 def test_help_shows_every_key_at_80x24(file):
     with window(file, size=(80, 24)) as app:
         screen = app.press("?").screen
-        assert [action.label for action in ACTIONS if action.keys and action.label not in screen] == []
+        assert [
+            a.label for group in ACTIONS.values() for a in group if a.keys and a.label not in screen
+        ] == []
 
 
 def test_the_layout_follows_the_window(app):
@@ -220,7 +223,7 @@ def test_settings_remap_keys_and_light_standing_interests(file, configure):
 def test_a_mistake_in_the_settings_names_the_nearest_valid_value(configure, text, advice):
     configure(text)
     with pytest.raises(PapersError) as refused, Library() as library:
-        Keymap(load_settings(library.directories.settings).keys)
+        Keymap(ACTIONS, load_settings(library.directories.settings).keys)
     assert "config.toml" in str(refused.value)
     assert advice in str(refused.value)
 

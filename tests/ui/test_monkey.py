@@ -8,12 +8,12 @@ from textual import events
 
 from tests.shelf import run
 from tests.ui.driving import window
-from tui_papers.ui.keys import ACTIONS
+from tui_papers.ui.actions import ACTIONS
 from tui_papers.ui.lines import width_of
 from tui_papers.ui.outside import Outside
 
 KEYS = (
-    [key for action in ACTIONS for key in action.keys]
+    [key for group in ACTIONS.values() for action in group for key in action.keys.split()]
     + ["enter", "escape"] * 5
     + ["backspace", "ctrl+w", "折", '"', "-"]
 )
@@ -44,7 +44,7 @@ def test_no_input_crashes_the_app_or_overflows_a_pane(collection, file, tmp_path
         run("remove", "bundled")
     chance = random.Random(os.environ.get("MONKEY_SEED", "1"))
     with window(*[file] * (collection == "invented")) as app:
-        app.app.controls._general["quit"] = lambda: None
+        app.browser.quit = lambda: None
         for _ in range(int(os.environ.get("MONKEY_STEPS", "400"))):
             roll = chance.random()
             if roll < 0.02:

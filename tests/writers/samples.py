@@ -1,11 +1,9 @@
 """Invented papers that between them have every trait that an export could get wrong."""
 
-import io
-
 from tui_papers.identity import identify, ids
 from tui_papers.paper import Mark, Paper, Record, record_to_dict
 from tui_papers.text import plain
-from tui_papers.writers import write
+from tui_papers.writers import text
 
 
 def paper(mark=None, **fields):
@@ -27,9 +25,7 @@ def paper(mark=None, **fields):
 
 
 def written(papers, format):
-    out = io.StringIO()
-    write(papers, format, out)
-    return out.getvalue()
+    return "".join(text(papers, format))
 
 
 PAPERS = [

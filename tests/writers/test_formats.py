@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from tests.writers.samples import PAPERS, paper, written
+from tui_papers.describe import citation
 from tui_papers.paper import RECORD_FIELDS, Mark, Record
-from tui_papers.writers import FORMATS, as_json, citation, write
+from tui_papers.writers import FORMATS, text
+from tui_papers.writers.fields import as_json
 
 GOLDEN = Path(__file__).parent / "golden"
 
@@ -32,7 +34,8 @@ def test_each_paper_is_written_before_the_next_is_fetched(format):
         assert "Quiet Gradients" in out.getvalue()
         yield PAPERS[0]
 
-    assert write(papers(), format, out) == 2
+    out.writelines(text(papers(), format))
+    assert out.getvalue() == written([PAPERS[2], PAPERS[0]], format)
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -13,7 +13,7 @@ from tui_papers.writers import FORMATS, format_for, format_named, save
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_extension_picks_the_format(tmp_path, format):
     path = tmp_path / f"list{FORMATS[format].extension.upper()}"
-    assert save(iter(PAPERS), path) == len(PAPERS)
+    save(iter(PAPERS), path)
     assert path.read_text("utf-8") == "\ufeff" * (format == "csv") + written(PAPERS, format)
 
 

@@ -5,19 +5,20 @@ import gc
 import io
 import os
 import sys
+from contextlib import closing
 
 import click
 
 from tui_papers.cli.commands import command_line
-from tui_papers.cli.output import CANCELLED, ERROR, stop_writing, warn
+from tui_papers.cli.output import CANCELLED, ERROR, progress, stop_writing, warn
 from tui_papers.errors import PapersError, cause
+from tui_papers.settings import Directories
 from tui_papers.text import one_line
 
 
 def main() -> None:
-    gc.set_threshold(
-        100_000
-    )  # Starting up makes no garbage, and looking for it would take a tenth of the time.
+    # Starting up makes no garbage, and looking for it would take a tenth of the time.
+    gc.set_threshold(100_000)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, and print would fall back on the other one.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -32,7 +33,8 @@ def main() -> None:
 def _run() -> int:
     """The one place where an error becomes a message and a status."""
     try:
-        status = command_line.main(prog_name="tui-papers", standalone_mode=False)
+        with closing(progress):
+            status = command_line.main(prog_name="tui-papers", standalone_mode=False)
         sys.stdout.flush()
     except PapersError as error:
         warn(str(error))
@@ -58,8 +60,6 @@ def _run() -> int:
 
 def _log(error: BaseException) -> str:
     import traceback
-
-    from tui_papers.settings import Directories
 
     path = Directories.of_user().log
     try:

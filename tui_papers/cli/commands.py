@@ -1,33 +1,27 @@
-"""The commands on papers: a thin skin on the library. Each imports what it needs, so that none pays for the others."""
+"""The commands on papers: a thin skin on the library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from tui_papers import __version__
-from tui_papers.cli import keeping, output
-from tui_papers.cli.opening import opened
-from tui_papers.cli.options import (
-    browse_options,
-    ids_argument,
-    in_option,
-    json_option,
-    limit_option,
-    query_argument,
-)
-from tui_papers.cli.output import CANCELLED, NOTHING_MATCHED, ProgressBar, tell, warn
+from tui_papers.cli import keeping, options, printing
+from tui_papers.cli.output import CANCELLED, NOTHING_MATCHED, as_file, progress, tell, warn
 from tui_papers.cli.parsing import DEFAULT, Commands, QueryCommand
+from tui_papers.describe import counted
 from tui_papers.errors import PapersError
-
-if TYPE_CHECKING:
-    from tui_papers.library.library import Library
-    from tui_papers.paper import Mark, Paper
-    from tui_papers.search.results import Results
+from tui_papers.library import cache
+from tui_papers.library.edits import retagged, tag_name
+from tui_papers.library.library import Library
+from tui_papers.paper import FLAGS, Mark, Paper
+from tui_papers.search.results import Results
+from tui_papers.ui import terminal
 
 SCREENFUL = 10
 
@@ -41,12 +35,24 @@ Examples:
 """
 
 
-def answered(library: "Library", query: Sequence[str]) -> "Results":
-    library.progress = bar = ProgressBar()
-    try:
-        results = library.results(" ".join(query), patient=True)
-    finally:
-        bar.clear()
+@contextmanager
+def opened(paths: Sequence[str], *, quiet: bool = False, **reading: Any) -> Iterator[Library]:
+    with Library.open(paths, progress=progress, **reading) as library:
+        progress.close()
+        for warning in () if quiet else library.warnings:
+            warn(warning)
+        try:
+            yield library
+        except (PapersError, OSError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:
+            cache.discard(library.collection.home)  # It may be damaged in a way that opening did not show.
+            raise
+
+
+def answered(library: Library, query: Sequence[str]) -> Results:
+    results = library.results(" ".join(query), patient=True)
+    progress.close()
     if results.hint:
         warn(results.hint)
     if results.corrections and results:
@@ -54,7 +60,7 @@ def answered(library: "Library", query: Sequence[str]) -> "Results":
     return results
 
 
-def with_ids(library: "Library", ids: Sequence[str]) -> tuple[list["Paper"], int]:
+def with_ids(library: Library, ids: Sequence[str]) -> tuple[list[Paper], int]:
     """The papers, and the exit status."""
     found = {prefix: library.find(prefix) for prefix in ids}
     for prefix in (prefix for prefix, paper in found.items() if not paper):
@@ -78,12 +84,10 @@ def command_line() -> None:
     """
 
 
-def run_app(paths: Sequence[str], query: str | None, *, picking: bool, **reading: Any) -> "Paper | None":
-    from tui_papers.ui import terminal
-
+def run_app(paths: Sequence[str], query: str | None, *, picking: bool, **reading: Any) -> Paper | None:
     terminal.require(picking=picking)
     with opened(paths, quiet=True, **reading) as library:
-        from tui_papers.ui.launch import launch
+        from tui_papers.ui.launch import launch  # Only browsing loads Textual.
 
         warnings = library.warnings
         try:
@@ -94,7 +98,7 @@ def run_app(paths: Sequence[str], query: str | None, *, picking: bool, **reading
 
 
 @command_line.command(DEFAULT, hidden=True)
-@browse_options
+@options.browsing
 def browse(paths: tuple[str, ...], query: str | None, **reading: Any) -> None:
     """Browse these files and folders or, with none, your library."""
     run_app(paths, query, picking=False, **reading)
@@ -103,10 +107,9 @@ def browse(paths: tuple[str, ...], query: str | None, **reading: Any) -> None:
 @command_line.command(
     cls=QueryCommand, epilog='Example: tui-papers search "membership inference" -survey year:2024..'
 )
-@query_argument
-@limit_option
-@json_option
-@in_option
+@options.query
+@options.as_json
+@options.within
 def search(query: tuple[str, ...], limit: int | None, as_json: bool, **where: Any) -> int:
     """List the papers that match, best first.
 
@@ -115,42 +118,41 @@ def search(query: tuple[str, ...], limit: int | None, as_json: bool, **where: An
     with opened(**where) as library:
         results = answered(library, query)
         shown = limit or (SCREENFUL if os.isatty(1) and not as_json else None)
-        papers = islice(library.papers(results), shown)
+        papers = islice(results, shown)
         if as_json:
-            output.print_json(papers)
+            printing.as_json(papers)
         else:
-            output.print_list(papers, results.highlighter)
+            printing.as_list(papers, results.highlighter)
         if not results and not as_json:
-            empty = not len(library.collection.index)
-            tell(
-                "The library is empty; see `tui-papers add --help`."
-                if empty
-                else "Nothing matches. Try fewer words."
+            advice = (
+                "Try fewer words."
+                if len(library.scope.index)
+                else "The library is empty; see `tui-papers add -h`."
             )
+            tell(f"Nothing matches. {advice}")
         elif shown and not limit and results.count > shown:
             tell(f"{shown} of {results.count:,} matches; -n shows more")
         return 0 if results else NOTHING_MATCHED
 
 
 @command_line.command()
-@ids_argument
-@json_option
-@in_option
+@options.ids
+@options.as_json
+@options.within
 def show(ids: tuple[str, ...], as_json: bool, **where: Any) -> int:
     """Print whole papers. The start of an id will do."""
     with opened(**where) as library:
         papers, status = with_ids(library, ids)
         if as_json:
-            output.print_json(papers)
-        for place, paper in enumerate(() if as_json else papers):
-            print(end="\n" * bool(place))
-            output.print_whole(paper)
+            printing.as_json(papers)
+        elif papers:
+            print("\n\n".join(map(printing.whole, papers)))
         return status
 
 
 @command_line.command(epilog='Example: tui-papers show "$(tui-papers pick | cut -f1)"')
-@browse_options
-@json_option
+@options.browsing
+@options.as_json
 def pick(paths: tuple[str, ...], query: str | None, as_json: bool, **reading: Any) -> int:
     """Browse, and print the paper chosen with Enter.
 
@@ -158,36 +160,30 @@ def pick(paths: tuple[str, ...], query: str | None, as_json: bool, **reading: An
     """
     paper = run_app(paths, query, picking=True, **reading)
     if paper and as_json:
-        output.print_json([paper])
+        printing.as_json([paper])
     elif paper:
         print(paper.id, paper.title, paper.url, sep="\t")
     return 0 if paper else CANCELLED
 
 
 @command_line.command(epilog="Example: tui-papers mark 3fa2 --bookmark --tag reading-group")
-@ids_argument
+@options.ids
 @click.option("--bookmark/--no-bookmark", "bookmarked", default=None)
 @click.option("--read/--unread", default=None)
 @click.option("--dismiss/--undismiss", "dismissed", default=None)
 @click.option("--tag", "tags", multiple=True, metavar="TAG")
 @click.option("--untag", "untags", multiple=True, metavar="TAG")
 @click.option("--note", help="An empty TEXT clears the note.")
-@in_option
+@options.within
 def mark(ids: tuple[str, ...], tags: tuple[str, ...], untags: tuple[str, ...], **given: Any) -> int:
     """Bookmark, tag or annotate papers, or mark them read."""
-    from tui_papers.library.edits import retagged, tag_name
-
-    fields = {
-        name: value
-        for name in ("bookmarked", "read", "dismissed", "note")
-        if (value := given.pop(name)) is not None
-    }
+    fields = {name: value for name in (*FLAGS, "note") if (value := given.pop(name)) is not None}
     if not (fields or tags or untags):
         raise click.UsageError("Say what to mark, such as --bookmark.", click.get_current_context())
     if not all(map(tag_name, tags + untags)):
         raise click.UsageError("A tag cannot be empty.", click.get_current_context())
 
-    def change(before: "Mark") -> "Mark":
+    def change(before: Mark) -> Mark:
         return replace(retagged(before, tags, untags), **fields)
 
     with opened(**given) as library:
@@ -200,8 +196,7 @@ def mark(ids: tuple[str, ...], tags: tuple[str, ...], untags: tuple[str, ...], *
 
 
 @command_line.command(cls=QueryCommand, epilog="Example: tui-papers export is:bookmarked -o reading.bib")
-@query_argument
-@limit_option
+@options.query
 @click.option(
     "--format",
     "format_name",
@@ -211,8 +206,8 @@ def mark(ids: tuple[str, ...], tags: tuple[str, ...], untags: tuple[str, ...], *
 @click.option(
     "-o", "--output", "file", type=click.Path(path_type=Path), help="Its extension picks the format."
 )
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
-@in_option
+@options.force
+@options.within
 def export(
     query: tuple[str, ...],
     limit: int | None,
@@ -222,25 +217,25 @@ def export(
     **where: Any,
 ) -> int:
     """Write the papers that match, with your tags and notes."""
-    from tui_papers import writers
-    from tui_papers.describe import counted
+    from tui_papers import writers  # Launch does not pay for the writers.
 
     file = None if file == Path("-") else file
     chosen = (
-        writers.format_named(format_name) if format_name else writers.format_for(file) if file else "bibtex"
+        writers.format_for(file)
+        if file and not format_name
+        else writers.format_named(format_name or "bibtex")
     )
-    if file and os.path.isfile(file) and not force:
-        raise PapersError(f"{file} exists; name another file, or replace it with --force")
     with opened(**where) as library:
         results = answered(library, query)
         count = min(limit, len(results)) if limit else results.count
-        papers = islice(library.papers(results), count)
+        papers = islice(results, count)
         if not count:
             tell("Nothing matches, so nothing was written." + " -n takes close matches too." * bool(results))
         elif file:
-            tell(f"{counted(writers.save(papers, file, chosen, overwrite=force), 'paper')} written to {file}")
+            writers.save(papers, file, chosen, overwrite=force)
+            tell(f"{counted(count, 'paper')} written to {file}")
         else:
-            writers.write(papers, chosen, output.as_file())
+            as_file().writelines(writers.text(papers, chosen))
         return 0 if count else NOTHING_MATCHED
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 import click
 
-from tui_papers.cli import output
-from tui_papers.cli.opening import opened, unopened
-from tui_papers.cli.options import reading_options, sources_argument
-from tui_papers.cli.output import ERROR, tell, warn
-from tui_papers.errors import PapersError
+from tui_papers.cli import options
+from tui_papers.cli.output import ERROR, as_file, progress, tell, warn
+from tui_papers.describe import counted
+from tui_papers.errors import MarksError, PapersError, cause
+from tui_papers.files import exporting
+from tui_papers.library import shelf
+from tui_papers.library.library import Library
 from tui_papers.text import one_line
 
 
@@ -21,22 +23,14 @@ def marks() -> None:
 
 @marks.command("export")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@options.force
 def export_marks(file: Path, force: bool) -> None:
     """Write all marks to FILE (- for standard output), as JSON Lines."""
-    from tui_papers.describe import counted
-    from tui_papers.files import replacing
-
-    with unopened() as library, output.about(file):
+    with Library() as library:
         if file == Path("-"):
-            library.marks.export_to(output.as_file())
-        elif file.exists() and not file.is_file():  # A pipe or a device must not be replaced by a file.
-            with file.open("w", encoding="utf-8") as pipe:
-                library.marks.export_to(pipe)
-        elif file.exists() and not force:
-            raise PapersError(f"{file} exists; name another file, or replace it with --force")
+            library.marks.export_to(as_file())
         else:
-            with replacing(file) as out:
+            with exporting(file, overwrite=force) as out:
                 count = library.marks.export_to(out)
             tell(f"the marks of {counted(count, 'paper')} written to {file}")
         if library.marks.notice:
@@ -44,17 +38,20 @@ def export_marks(file: Path, force: bool) -> None:
 
 
 @marks.command("import")
-@click.argument("file", type=click.Path(readable=False))
+@click.argument("file", type=options.PATH)
 def import_marks(file: str) -> None:
     """Merge the marks in FILE (- for standard input) with yours; the newer change wins."""
-    with unopened() as library, output.about(file), click.open_file(file, encoding="utf-8-sig") as lines:
-        tell(f"{file}: {library.marks.import_from(lines, file)}")
+    try:
+        with Library() as library, click.open_file(file, encoding="utf-8-sig") as lines:
+            tell(f"{file}: {library.marks.import_from(lines, file)}")
+    except OSError as error:
+        raise MarksError(f"{file}: {cause(error)}; check the path") from error
 
 
 @marks.command("restore")
 def restore_marks() -> None:
     """Merge the last automatic backup with your marks."""
-    with unopened() as library:
+    with Library(progress) as library:
         tell(str(library.marks.restore()))
 
 
@@ -71,8 +68,8 @@ def each(specs: Sequence[str], act: Callable[[str], str]) -> int:
 
 
 @click.command()
-@sources_argument
-@reading_options
+@options.sources
+@options.reading
 def add(specs: tuple[str, ...], **reading: Any) -> int:
     """Add files, folders or downloads to your library.
 
@@ -82,47 +79,36 @@ def add(specs: tuple[str, ...], **reading: Any) -> int:
       acl:2024.acl-long    an ACL Anthology volume; pmlr:v235 likewise
       arxiv:cs.LG          the latest announcements; or arxiv:2401.12345
     """
-    from tui_papers.library import shelf
-
-    with unopened() as library:
+    with Library(progress) as library:
         return each(specs, lambda spec: shelf.add(library, spec, warn, **reading))
 
 
 @click.command()
-@sources_argument
+@options.sources
 def remove(specs: tuple[str, ...]) -> int:
     """Take sources out of your library. Marks stay."""
-    from tui_papers.library import shelf
-
-    with unopened() as library:
+    with Library(progress) as library:
         return each(specs, lambda spec: shelf.remove(library, spec))
 
 
 @click.command()
 def sources() -> None:
     """List your library's sources, with their counts."""
-    from tui_papers.describe import counted
-    from tui_papers.library import shelf
-
-    with opened() as library:
-        for tally in shelf.tallies(library):
-            remark = (
-                "  (cannot be read)"
-                if tally.problem
-                else f"  ({tally.skipped:,} skipped)" * bool(tally.skipped)
-            )
-            print(f"{tally.papers:>8}  {one_line(tally.source)}{remark}")
-        tell(f"{counted(len(library.collection.index), 'paper')} in all")
+    with Library.open(progress=progress) as library:
+        progress.close()
+        for warning in library.warnings:
+            warn(warning)
+        for papers, name in shelf.tallies(library):
+            print(f"{papers:>8}  {one_line(name)}")
+        tell(f"{counted(len(library.scope.index), 'paper')} in all")
 
 
 @click.command()
 def refresh() -> int:
     """Download your library's remote sources again."""
-    from tui_papers.library import shelf
-
-    with unopened() as library:
+    with Library(progress) as library:
         failures = shelf.refresh(library, tell, warn)
-        for message in [*library.warnings, *map(str, failures)]:
+        for message in [*library.warnings, *failures]:
             warn(message)
         return ERROR if failures else 0
 
@@ -130,7 +116,7 @@ def refresh() -> int:
 @click.command()
 def paths() -> None:
     """Show where settings, marks, downloads and the cache are."""
-    with unopened() as library:
+    with Library(progress) as library:
         folders = library.directories
         places = {
             "settings": folders.settings,

@@ -2,14 +2,21 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import reduce
+from typing import Any
 
 import click
 
-from tui_papers.cli.parsing import complete_query
 from tui_papers.readers import FORMATS
+from tui_papers.search.query import CHOICES, NAMES
 
-F = TypeVar("F", bound=Callable[..., Any])
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+PATH = click.Path(readable=False)  # The library says what is wrong with one.
+
+
+def _all(*decorators: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
 
 
 def _at_least_one(ctx: click.Context, param: click.Parameter, count: int | None) -> int | None:
@@ -18,33 +25,34 @@ def _at_least_one(ctx: click.Context, param: click.Parameter, count: int | None)
     return count and min(count, sys.maxsize)
 
 
-def reading_options(command: F) -> F:
-    formats = click.Choice(FORMATS, case_sensitive=False)
-    command = click.option(
-        "--input-format", type=formats, metavar="F", help=f"Normally detected: {', '.join(FORMATS)}."
-    )(command)
-    return click.option("--encoding", metavar="NAME", help="Such as cp1252 or gbk; normally detected.")(
-        command
-    )
+def _complete_query(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    known = [f"{name}:{value}" for name in NAMES for value in CHOICES.get(name, [""])]
+    return [text for text in known if text.startswith(incomplete)]
 
 
-def in_option(command: F) -> F:
-    meaning = "Work on this file, folder or - instead of the library. Repeatable."
-    path = click.Path(readable=False)
-    return click.option("--in", "paths", multiple=True, type=path, help=meaning)(reading_options(command))
-
-
-def browse_options(command: F) -> F:
-    command = click.option("-q", "--query", help="Start with this query.")(reading_options(command))
-    return click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...")(command)
-
-
-query_argument = click.argument("query", nargs=-1, shell_complete=complete_query)
-ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
-sources_argument = click.argument(
-    "specs", nargs=-1, required=True, type=click.Path(readable=False), metavar="SOURCE..."
+reading = _all(
+    click.option("--encoding", metavar="NAME", help="Such as cp1252 or gbk; normally detected."),
+    click.option(
+        "--input-format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        metavar="F",
+        help=f"Normally detected: {', '.join(FORMATS)}.",
+    ),
 )
-limit_option = click.option(
-    "-n", "limit", type=int, callback=_at_least_one, metavar="N", help="At most N papers."
+within = _all(
+    click.option("--in", "paths", multiple=True, type=PATH, help="Use this, not the library. Repeatable."),
+    reading,
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+browsing = _all(
+    click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
+    click.option("-q", "--query", help="Start with this query."),
+    reading,
+)
+query = _all(
+    click.argument("query", nargs=-1, shell_complete=_complete_query),
+    click.option("-n", "limit", type=int, callback=_at_least_one, metavar="N", help="At most N papers."),
+)
+ids = click.argument("ids", nargs=-1, required=True, metavar="ID...")
+sources = click.argument("specs", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+force = click.option("--force", is_flag=True, help="Replace the file if it exists.")

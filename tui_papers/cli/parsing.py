@@ -1,14 +1,13 @@
 """Where this command line differs from click's: a default command, and queries that start with a minus."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from tui_papers.cli.output import stop_writing
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
+from tui_papers.settings import nearest
 
 DEFAULT = "browse"
 
@@ -19,14 +18,8 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else ""
         if first not in (*self.commands, "-h", "--help", "--version") and (args or not ctx.resilient_parsing):
-            if (
-                first.isalpha()
-                and first != "bundled"
-                and not os.path.exists(first)
-                and not ctx.resilient_parsing
-            ):
-                from tui_papers.settings import nearest
-
+            is_path = first == "bundled" or os.path.exists(first)
+            if first.isalpha() and not is_path and not ctx.resilient_parsing:
                 meant = nearest(first, self.commands, 0.75)
                 advice = (
                     f"did you mean {meant}?" if meant else f"to look it up, run `tui-papers search {first}`."
@@ -44,9 +37,7 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
-        from click.shell_completion import CompletionItem
-
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
 
@@ -70,10 +61,3 @@ class QueryCommand(click.Command):
             else:
                 query.append(arg)
         return super().parse_args(ctx, [*options, "--", *query])
-
-
-def complete_query(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    from tui_papers.search.query import CHOICES, NAMES
-
-    known = [f"{name}:{value}" for name in NAMES for value in CHOICES.get(name, [""])]
-    return [text for text in known if text.startswith(incomplete)]

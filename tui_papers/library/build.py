@@ -1,24 +1,22 @@
 """Bring an index up to date with its sources, touching only the papers that a changed file has a part in."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
 
-from tantivy import Document
-
 from tui_papers.errors import SourceError, cause
-from tui_papers.identity import identify, same_paper
-from tui_papers.library.merging import Entry, Group, grouped
+from tui_papers.identity import identify
 from tui_papers.library.sources import SourceFile, shown
+from tui_papers.merging import Entry, Group, grouped
 from tui_papers.paper import Identity, Record
+from tui_papers.progress import Progress
 from tui_papers.search import vocabulary
-from tui_papers.search.index import Index, any_term, combine, document
+from tui_papers.search.index import Index, combine, document, in_files
 from tui_papers.search.topics import Topics
 from tui_papers.search.words import indexable, words
-
-Progress = Callable[[str, int, int | None], None]  # what, how much is done, of how much; may raise to cancel
 
 KEPT_FILE = (1 << 20) - 1  # The highest file number, so that kept papers come last.
 _BATCH = 20_000  # Memory holds this many records at a time.
@@ -45,24 +43,13 @@ class FileReport:
         if len(self.warnings) < _MOST_WARNINGS:
             self.warnings.append(message)
 
-
-def groups_with(index: Index, keys: Iterable[str]) -> list[Group]:
-    """The indexed papers that have any of these keys."""
-    return [Group.loads(index.stored(address)) for address in index.addresses(any_term("key", keys))]
-
-
-def pair_up(index: Index, identities: list[Identity]) -> tuple[list[Group], list[list[Group]]]:
-    """The indexed papers that share a key with these, and for each identity those that are the same paper."""
-    groups = groups_with(index, {key for identity in identities for key in identity.keys})
-    holders: dict[str, list[Group]] = {}
-    for group in groups:
-        for key in group.identity.keys:
-            holders.setdefault(key, []).append(group)
-    sharing = ({g.id: g for key in identity.keys for g in holders.get(key, ())} for identity in identities)
-    return groups, [
-        [group for group in found.values() if same_paper(identity, group.identity)]
-        for identity, found in zip(identities, sharing, strict=True)
-    ]
+    def messages(self, label: str) -> list[str]:
+        messages = list(self.warnings)
+        if more := self.skipped - len(self.warnings):
+            messages.append(f"{label}: skipped {more:,} more records")
+        if self.error:
+            messages.append(self.error if self.records else f"skipped {self.error}")
+        return messages
 
 
 @contextmanager
@@ -92,23 +79,20 @@ class Builder:
         self._aside = ThreadPoolExecutor(1)  # for commits, during which Python can go on
         self._committing: Future[int] | None = None
         self._written = 0
-        self._keys: set[str] | None = (
-            None if len(index) else set()
-        )  # all that the index has, while they are few
+        # All that the index has, while they are few.
+        self._keys: set[str] | None = None if len(index) else set()
         self._words: set[str] = set()
         self._reading, self._done, self._read, self._total = "", 0, 0, size
 
     def drop(self, files: Iterable[int], staying: Iterable[int]) -> None:
         """Take these files' records out. A paper that other files also have is made again from those."""
         gone = set(files)
-        theirs = any_term("facet", (f"file:{number}" for number in gone))
-        shared = combine([theirs, any_term("facet", (f"file:{number}" for number in staying))])
-        addresses = self.index.addresses(shared)
-        searcher = self.index.searcher  # Later commits renumber the papers.
+        theirs = in_files(gone)
+        before = copy(self.index)  # Later commits renumber the papers.
+        shared = map(before.group, before.addresses(combine([theirs, in_files(staying)])))
         self.writer.delete_documents_by_query(theirs)
         self._committing = self._aside.submit(self.writer.commit)
-        groups = (Group.loads(bytes(searcher.doc(address)["stored"][0])) for address in addresses)
-        self._absorb(entry for group in groups for entry in group.entries if entry.file not in gone)
+        self._absorb(entry for group in shared for entry in group.entries if entry.file not in gone)
 
     def read(self, files: list[tuple[SourceFile, FileReport]]) -> None:
         self._absorb(entry for file, report in files for entry in self._entries(file, report))
@@ -116,8 +100,8 @@ class Builder:
     def keep(self, copies: list[tuple[Identity, Record]]) -> None:
         """Add the marked papers that no source has."""
         self._commit()
-        _, found = pair_up(self.index, [identity for identity, _ in copies])
-        self._absorb(Entry(KEPT_FILE, place, *copy) for place, copy in enumerate(copies) if not found[place])
+        _, found = self.index.pair_up([identity for identity, _ in copies])
+        self._absorb(Entry(KEPT_FILE, place, *kept) for place, kept in enumerate(copies) if not found[place])
 
     def finish(self) -> None:
         self._commit()
@@ -126,7 +110,7 @@ class Builder:
             vocabulary.write_all(path, self.index.searcher)
         else:
             vocabulary.write_more(path, self._words)
-        Topics(self.index).update(self._written, lambda stored: Group.loads(stored).record())
+        Topics(self.index).update(self._written)
 
     def _entries(self, file: SourceFile, report: FileReport) -> Iterator[Entry]:
         self._reading, start = file.source.label, self._read
@@ -165,8 +149,10 @@ class Builder:
             for paper_id in known:
                 self.writer.delete_documents_by_term("id", paper_id)
             self._written += len(changed)
+            if self._written <= _SMALL:
+                self._note_words(changed)
             for start in range(0, len(changed), _BURST):
-                for doc in list(map(self._document, changed[start : start + _BURST])):
+                for doc in list(map(document, changed[start : start + _BURST])):
                     self.writer.add_document(doc)
                 self._report(start / len(changed))
             self._committing = self._aside.submit(self.writer.commit)  # while the next batch is read
@@ -182,22 +168,17 @@ class Builder:
             self._keys |= fresh
             self._keys = self._keys if len(self._keys) < _MOST_KEYS else None
         while keys:
-            found = groups_with(self.index, keys)
+            found = self.index.with_keys(keys)
             related.update((group.id, group) for group in found)
             asked |= keys
             keys = {key for group in found for key in group.identity.keys} - asked
         return related
 
-    def _document(self, group: Group) -> Document:
-        record, first = group.record(), group.entries[0]
-        title, abstract = group.texts(record)
-        files = {entry.file for entry in group.entries}
-        if self._written <= _SMALL:
-            text = " ".join((title, abstract, *record.authors, *record.keywords))
-            fresh = set(words(indexable(text))) - self._words
-            self._words.update(word for word in fresh if not self.index.frequency(word))
-        order = first.file << 32 | first.position
-        return document(group.id, group.identity.keys, title, abstract, record, files, order, group.dumps())
+    def _note_words(self, groups: list[Group]) -> None:
+        """Keep the words of these papers that the index does not have yet."""
+        papers = (group.paper() for group in groups)
+        text = " ".join(part for p in papers for part in (p.title, p.abstract, *p.authors, *p.keywords))
+        self._words.update(word for word in set(words(indexable(text))) if not self.index.frequency(word))
 
     def _commit(self) -> None:
         """Make all that was written so far searchable."""

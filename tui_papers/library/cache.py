@@ -19,24 +19,19 @@ from pathlib import Path
 from tantivy.tantivy import __version__ as tantivy_version
 
 from tui_papers.files import locked, replacing
-from tui_papers.library.build import KEPT_FILE, FileReport, Progress, building
+from tui_papers.library.build import KEPT_FILE, FileReport, building
 from tui_papers.library.sources import SourceFile
 from tui_papers.paper import Identity, Record
+from tui_papers.progress import Progress
 from tui_papers.search.index import Index
 
+Copies = Callable[[], list[tuple[Identity, Record]]]  # gives the marked papers, for those that no source has
+
 LIBRARY = "library"
-_SHAPING_CODE = (
-    *(
-        "paper.py",
-        "foreign.py",
-        "identity.py",
-        "readers/*.py",
-        "text/*.py",
-        "library/build.py",
-        "library/merging.py",
-    ),
-    *("search/index.py", "search/words.py", "search/vocabulary.py", "search/mining.py", "search/topics.py"),
-)
+_SHAPING_CODE = """
+    paper.py foreign.py identity.py merging.py readers/*.py text/*.py library/build.py
+    search/index.py search/words.py search/vocabulary.py search/mining.py search/topics.py
+"""
 _QUICK_BYTES = 2_000_000
 _RECENT, _COSTLY, _COSTLY_BYTES, _COSTLY_DAYS = 4, 2, 50_000_000, 30
 
@@ -56,7 +51,8 @@ class Snapshot:
 def _version() -> str:
     """Changes with any code that shapes the cache, so that nobody has to remember to raise a number."""
     package = Path(__file__).parents[1]
-    code = b"".join(path.read_bytes() for pattern in _SHAPING_CODE for path in sorted(package.glob(pattern)))
+    paths = (path for pattern in _SHAPING_CODE.split() for path in sorted(package.glob(pattern)))
+    code = b"".join(map(Path.read_bytes, paths))
     return f"{zlib.crc32(code)} {tantivy_version} {marshal.version}"
 
 
@@ -70,9 +66,8 @@ def last_complete(home: Path) -> Snapshot | None:
     try:
         manifest = json.loads((home / "manifest.json").read_bytes())
         folder = home / manifest["folder"]
-        if manifest["version"] != _version() or any(
-            _stamp(folder / n) != s for n, s in manifest["parts"].items()
-        ):
+        is_intact = all(_stamp(folder / name) == stamp for name, stamp in manifest["parts"].items())
+        if manifest["version"] != _version() or not is_intact:
             return None
         snapshot = Snapshot(Index(folder), {key: FileReport(**r) for key, r in manifest["reports"].items()})
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -85,12 +80,12 @@ def last_complete(home: Path) -> Snapshot | None:
 def update(
     home: Path,
     files: list[SourceFile],
-    copies: Callable[[], list[tuple[Identity, Record]]] | None,
+    copies: Copies | None,
     progress: Progress,
     *,
     wait: bool,
 ) -> Snapshot | None:
-    """Index what has changed; None if another process is at it and `wait` is off. `copies` are the kept papers."""
+    """Index what has changed; None if another process is at it and `wait` is off."""
     home.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     if home.is_file():
         home.unlink()
@@ -121,7 +116,7 @@ def _build(
     folder: Path,
     last: Snapshot | None,
     files: list[SourceFile],
-    copies: Callable[[], list[tuple[Identity, Record]]] | None,
+    copies: Copies | None,
     progress: Progress,
 ) -> dict[str, FileReport]:
     before = last.reports if last else {}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from tui_papers.paper import Mark
+from tui_papers.paper import FLAGS, Mark
 from tui_papers.text import one_line
 
 Change = Callable[[Mark], Mark]
@@ -41,7 +41,7 @@ def undoing(before: Mark, after: Mark) -> Change:
     """Take back just what changed between the two, leaving what other windows have done since."""
 
     def change(mark: Mark) -> Mark:
-        names = ("bookmarked", "read", "dismissed", "note")
+        names = (*FLAGS, "note")
         back = {name: getattr(before, name) for name in names if getattr(mark, name) == getattr(after, name)}
         mark = replace(mark, **back)
         return retagged(mark, set(before.tags) - set(after.tags), set(after.tags) - set(before.tags))

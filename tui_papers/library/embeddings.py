@@ -3,22 +3,18 @@
 import hashlib
 import mmap
 import sqlite3
-import time
 from array import array
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tantivy import Order
-
 from tui_papers.errors import PapersError, cause
 from tui_papers.files import locked, replacing
-from tui_papers.library.build import Progress
-from tui_papers.library.merging import Group
 from tui_papers.library.model import Model
 from tui_papers.paper import Record
+from tui_papers.progress import Progress
 from tui_papers.search.index import EVERYTHING, Index
 from tui_papers.text import plain
 
@@ -40,7 +36,7 @@ class Embeddings:
     """One index's vectors by one model. Making this embeds the papers that no collection has had before."""
 
     def __init__(self, index: Index, model: Model, cache: Path, progress: Progress) -> None:
-        self._index, self._model = index, model
+        self.index, self._model = index, model
         self._vector = lru_cache(256)(self._look_up)
         try:
             self._store = cache / f"embeddings-{model.key}.sqlite"
@@ -54,36 +50,33 @@ class Embeddings:
     def meaning(self) -> "Meaning":
         from tui_papers.search.meaning import Meaning  # Only the queries that use numpy pay for it.
 
-        return Meaning(self._index, self._table, lambda record: self._vector(_text(record)))
+        return Meaning(self.index, self._table, lambda record: self._vector(_text(record)))
 
     def _saved(self) -> mmap.mmap | None:
         with suppress(OSError, ValueError), self._path.open("rb") as file:
             table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            return None if len(table) % len(self._index) else table
+            return None if len(table) % len(self.index) else table
         return None
 
     def _made(self, progress: Progress) -> bytes | mmap.mmap:
-        while True:
-            with locked(self._index.directory.with_name("embedding.lock"), wait=False) as held:
-                if held:
-                    try:
-                        return self._saved() or self._embedded(progress)
-                    except sqlite3.DatabaseError as error:
-                        if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-                            raise
-                        self._store.unlink()
-                        return self._embedded(progress)
-            progress("Waiting for another tui-papers to embed these papers", 0, 1)
-            time.sleep(0.2)
+        waiting = partial(progress, "Waiting for another tui-papers to embed these papers", 0, 1)
+        with locked(self.index.directory.with_name("embedding.lock"), tick=waiting):
+            try:
+                return self._saved() or self._embedded(progress)
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                    raise
+                self._store.unlink()
+                return self._embedded(progress)
 
     def _embedded(self, progress: Progress) -> bytes:
-        index = self._index
-        hits = index.searcher.search(EVERYTHING, len(index), False, "number", order=Order.Asc).hits
-        parts = [array("Q", (number for number, _ in hits)).tobytes()]
+        index = self.index
+        hits = index.addresses(EVERYTHING, "number")
+        parts = [array("Q", (int(paper_id, 16) for paper_id in index.ids(hits))).tobytes()]
         with self._opened() as store:
-            for done, (_, address) in enumerate(hits):
+            for done, address in enumerate(hits):
                 progress("Embedding papers", done, len(hits))
-                text = _text(Group.loads(index.stored(address)).record())
+                text = _text(index.group(address).record())
                 if not (vector := _stored(store, text)):
                     vector = self._model.encode(plain(text))
                     store.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (_key(text), vector))

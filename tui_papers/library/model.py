@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tui_papers.errors import DownloadError, PapersError, cause
-from tui_papers.library import downloads
-from tui_papers.library.build import Progress
+from tui_papers.progress import Progress
 from tui_papers.settings import Directories
 from tui_papers.text import one_line
 
@@ -26,22 +25,22 @@ def _network(folder: Path) -> Path | None:
 
 
 def _download(name: str, folder: Path, progress: Progress) -> None:
-    """Fetch the files that the folder lacks."""
+    from tui_papers.library.downloads.transfer import save  # Only a download loads httpx.
+
     root = f"{(os.environ.get('HF_ENDPOINT') or 'https://huggingface.co').rstrip('/')}/{name}/resolve/main"
 
     def fetch(file: str) -> None:
-        downloads.download_file(f"{root}/{file}", folder / file, progress)
+        if not (folder / file).is_file():
+            save(f"{root}/{file}", folder / file, progress)
 
     try:
-        if not (folder / _TOKENIZER).is_file():
-            fetch(_TOKENIZER)
-        if not _network(folder):
-            try:
-                fetch(_NETWORKS[0])
-            except DownloadError as error:
-                if "HTTP 404" not in str(error):
-                    raise
-                fetch(_NETWORKS[1])
+        fetch(_TOKENIZER)
+        try:
+            fetch(_NETWORKS[0])
+        except DownloadError as error:
+            if "HTTP 404" not in str(error):
+                raise
+            fetch(_NETWORKS[1])
     except DownloadError as error:
         raise DownloadError(
             f"the model {name} was not downloaded: {error}, or set model to a folder"
@@ -58,7 +57,8 @@ def obtain(name: str, directories: Directories, progress: Progress) -> "Model":
     folder = directories.config / os.path.expanduser(name)
     if not folder.is_dir() and _HUB_NAME.fullmatch(name):
         folder = directories.data / "models" / name
-        _download(name, folder, progress)
+        if not _network(folder) or not (folder / _TOKENIZER).is_file():
+            _download(name, folder, progress)
     if not (network := _network(folder)) or not (folder / _TOKENIZER).is_file():
         raise PapersError(
             f"{folder} is not a model; set model to a name on the Hugging Face hub, or to a folder with"
@@ -97,9 +97,8 @@ class Model:
 
     def encode(self, text: str) -> bytes:
         """The mean of the text's token vectors, packed."""
-        os.environ.setdefault(
-            "ORT_DISABLE_TELEMETRY", "1"
-        )  # It reports to its makers unless told before import.
+        # It reports to its makers unless told before import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import numpy as np
             from onnxruntime.capi import onnxruntime_pybind11_state as ort  # type: ignore[import-untyped]

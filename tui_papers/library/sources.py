@@ -4,13 +4,15 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from tui_papers import readers
 from tui_papers.errors import SourceError, cause
-from tui_papers.library import downloads
+from tui_papers.library.downloads import sites, store
 from tui_papers.paper import Record
+from tui_papers.progress import Tell
 from tui_papers.settings import Directories
 from tui_papers.text import one_line
 
@@ -27,11 +29,11 @@ class Source:
 
     @property
     def is_remote(self) -> bool:
-        return not os.path.isabs(self.source) and downloads.is_remote(self.source)
+        return not os.path.isabs(self.source) and sites.is_remote(self.source)
 
     @property
     def label(self) -> str:
-        name = downloads.shown(self.source) if self.is_remote else os.path.basename(self.source)
+        name = sites.shown(self.source) if self.is_remote else os.path.basename(self.source)
         return one_line(name or self.source)
 
 
@@ -47,12 +49,10 @@ class SourceFile:
     def key(self) -> str:
         return f"{self.path}|{self.source.input_format}|{self.source.encoding}"
 
-    def records(self, stream: BinaryIO, warn: Callable[[str], None]) -> Iterator[Record]:
-        from tui_papers import readers  # A warm start reads nothing.
-
+    def records(self, stream: BinaryIO, warn: Tell) -> Iterator[Record]:
         source = self.source
         if source.is_remote:
-            return downloads.read_stored(stream, self.label)
+            return store.read_stored(stream, self.label)
         name = self.label if source.spool else shown(self.path)
         return readers.read(stream, name, warn, input_format=source.input_format, encoding=source.encoding)
 
@@ -69,8 +69,8 @@ def named(spec: str) -> str:
     """The spelling under which a source is listed."""
     if spec == BUNDLED or not spec:
         return spec
-    if downloads.is_remote(spec) and not os.path.exists(spec):
-        return downloads.canonical(spec)
+    if sites.is_remote(spec) and not os.path.exists(spec):
+        return sites.canonical(spec)
     try:
         return os.path.abspath(os.path.expanduser(spec))
     except OSError as error:
@@ -85,9 +85,17 @@ def is_pipe(spec: str) -> bool:
     )
 
 
-def spooled(source: Source, spec: str, directory: Path) -> Source:
-    """Copy standard input or a named pipe into a file."""
-    copy = directory / os.urandom(4).hex()
+def given(spec: str, input_format: str | None, encoding: str | None, scratch: Callable[[], Path]) -> Source:
+    """The source for a path that is opened and not listed, which may be a pipe."""
+    if not spec:
+        raise SourceError("a path is empty; name a file or folder")
+    if is_pipe(spec):
+        return Source("stdin" if spec == "-" else spec, input_format, encoding, _spooled(spec, scratch()))
+    return Source(named(spec), input_format, encoding)
+
+
+def _spooled(spec: str, directory: Path) -> Path:
+    copy = directory / "pipe"
     name = "standard input" if spec == "-" else spec
     try:
         with open(0 if spec == "-" else spec, "rb", closefd=spec != "-") as pipe:
@@ -97,28 +105,26 @@ def spooled(source: Source, spec: str, directory: Path) -> Source:
                 shutil.copyfileobj(pipe, file)
     except OSError as error:
         raise SourceError(f"{name}: {cause(error)}; save the papers to a file and name that") from error
-    return replace(source, source="stdin" if spec == "-" else spec, spool=copy)
+    return copy
 
 
 def _location(source: Source, directories: Directories) -> Path:
     if source.source == BUNDLED:
         package = Path(__file__).parents[1]
-        return (
-            package / "seeds" if (package / "seeds").is_dir() else package.parent / "seeds"
-        )  # wheel or checkout
+        in_wheel = package / "seeds"
+        return in_wheel if in_wheel.is_dir() else package.parent / "seeds"
     if source.is_remote:
-        return downloads.stored_path(directories.downloads, source.source)
+        return store.stored_path(directories.downloads, source.source)
     return source.spool or Path(source.source)
 
 
-def files_of(source: Source, directories: Directories, warn: Callable[[str], None]) -> list[SourceFile]:
+def files_of(source: Source, directories: Directories, warn: Tell) -> list[SourceFile]:
     """The source's files as they are now. In a folder, hidden files and a licence are passed over."""
 
     def file(path: Path, label: str) -> SourceFile:
         stat = path.stat()
-        return SourceFile(
-            source, path, label, stat.st_size, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-        )
+        stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+        return SourceFile(source, path, label, stat.st_size, stamp)
 
     def skip(error: OSError) -> None:
         warn(f"{shown(Path(error.filename))}: skipped: {cause(error)}")

@@ -1,16 +1,19 @@
 """The tantivy index: what is stored of a paper, and the small queries that ranking is built from."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 from zlib import adler32, crc32
 
 import tantivy
-from tantivy import Occur
+from tantivy import DocAddress, Occur, Order
 from tantivy import Query as Match
 
-from tui_papers.identity import ID_LENGTH
-from tui_papers.paper import Record
+from tui_papers.identity import ID_LENGTH, KINDS, Catalogue
+from tui_papers.merging import Group
+from tui_papers.paper import Identity
 from tui_papers.search.vocabulary import Vocabulary
 from tui_papers.search.words import fold, indexable, words
 
@@ -55,17 +58,11 @@ def verbatim_name(title: str) -> str:
     return digest("=" + " ".join(title.casefold().split()))
 
 
-def document(
-    paper_id: str,
-    keys: Iterable[str],
-    title: str,
-    abstract: str,
-    record: Record,
-    files: Iterable[int],
-    order: int,
-    stored: bytes,
-) -> tantivy.Document:
-    """What is indexed of a paper. `order` is its place in the sources; `stored` comes back with each hit."""
+def document(group: Group) -> tantivy.Document:
+    """What is indexed of a paper. The group itself comes back with each hit."""
+    record, first = group.record(), group.entries[0]
+    title, abstract = group.texts(record)
+    order = first.file << 32 | first.position
     doc = tantivy.Document()
     add = doc.add_text
     title_words = words(title)
@@ -78,8 +75,8 @@ def document(
     add("about", indexable(" ; ".join((*record.keywords, record.area, venue, str(record.year or "")))))
     first_author = ["@" + name for name in authors.partition(" ; ")[0].lower().replace("-", " ").split()[-1:]]
     add("head", " ".join([word[:2] for word in title_words] + first_author))
-    add("id", paper_id)
-    add("key", " ".join(keys))
+    add("id", group.id)
+    add("key", " ".join(group.identity.keys))
 
     links = (record.url, record.pdf, record.code, record.doi, record.arxiv, record.openreview)
     names = [digest("".join(title_words)), *map(link_name, filter(None, links))]
@@ -96,33 +93,35 @@ def document(
     for topic in (*record.area.split("->"), *record.keywords):
         if topic:
             add("facet", "topic:" + topic.strip().lower())
-    for file in files:
+    for file in group.files:
         add("facet", f"file:{file}")
     if record.new:
         add("facet", "is:new")
 
     doc.add_unsigned("order", order)
-    doc.add_unsigned("number", int(paper_id, 16))
+    doc.add_unsigned("number", int(group.id, 16))
     doc.add_unsigned("by_year", (4095 - min(max(record.year or 0, 0), 4095)) << 52 | order)
     doc.add_unsigned("by_time", _moment(record.time))
     add("by_title", " ".join(title_words)[:32])
     # Tantivy multiplies a score by log2(2 + this): of two titles with the same words, the shorter is likelier.
     doc.add_float("brevity", 2 ** (1 + 1.5 / (len(title_words) + 6)) - 2)
-    doc.add_bytes("stored", stored)
+    doc.add_bytes("stored", group.dumps())
     return doc
 
 
 def _moment(time: str) -> int:
     """A number that sorts like the time; papers without one come last."""
-    if not time:
-        return 1 << 62
-    from datetime import UTC, datetime
-
     try:
         moment = datetime.fromisoformat(time)
     except ValueError:
         return 1 << 62
     return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+
+
+class Scored(NamedTuple):
+    score: float
+    id: str
+    address: DocAddress
 
 
 class Index:
@@ -134,9 +133,8 @@ class Index:
         self.tantivy.config_reader("manual")
         self.searcher = self.tantivy.searcher()
         segments = json.loads((directory / "meta.json").read_bytes())["segments"]
-        self.capacity: int = sum(
-            segment["max_doc"] for segment in segments
-        )  # BM25 counts removed papers too.
+        # BM25 counts removed papers too.
+        self.capacity: int = sum(segment["max_doc"] for segment in segments)
         self.vocabulary = Vocabulary(directory / "words.txt")
 
     def reload(self) -> None:
@@ -150,19 +148,45 @@ class Index:
         count: int = self.searcher.search(match, 1).count  # type: ignore[attr-defined]
         return count
 
-    def stored(self, address: tantivy.DocAddress) -> bytes:
-        return bytes(self.searcher.doc(address)["stored"][0])
+    def group(self, address: DocAddress) -> Group:
+        return Group.loads(self.searcher.doc(address)["stored"][0])
 
-    def addresses(self, match: Match) -> list[tantivy.DocAddress]:
-        """Every paper that matches, in source order."""
-        hits = self.searcher.search(match, _USUALLY, False, "order", order=tantivy.Order.Asc).hits
+    def addresses(self, match: Match, order: str = "order") -> list[DocAddress]:
+        """Every paper that matches, by default in source order."""
+        hits = self.searcher.search(match, _USUALLY, False, order, order=Order.Asc).hits
         if len(hits) == _USUALLY:
-            hits = self.searcher.search(
-                match, self.count(match), False, "order", order=tantivy.Order.Asc
-            ).hits
+            hits = self.searcher.search(match, self.count(match), False, order, order=Order.Asc).hits
         return [address for _, address in hits]
 
-    def ids(self, addresses: list[tantivy.DocAddress]) -> list[str]:
+    def best(self, match: Match, limit: int, excluded: Set[str] = frozenset()) -> list[Scored]:
+        """The best papers whose ids are not excluded, for rankings that are refined outside the index."""
+        asked = limit + min(len(excluded), limit)
+        while True:
+            hits = self.searcher.search(match, asked, False).hits
+            named = zip(hits, self.ids([address for _, address in hits]), strict=True)
+            found = [Scored(score, paper, at) for (score, at), paper in named if paper not in excluded]
+            if len(found) >= limit or len(hits) < asked:
+                return found[:limit]
+            asked *= 4
+
+    def with_id(self, prefix: str) -> list[DocAddress]:
+        """The first few papers that have or once had an id that starts so."""
+        prefix = prefix.lower()
+        if not prefix or len(prefix) > ID_LENGTH or prefix.strip("0123456789abcdef"):
+            return []
+        former = combine(should=[starting("key", kind + prefix) for kind in KINDS])
+        return [hit.address for hit in self.best(starting("id", prefix), 5) or self.best(former, 5)]
+
+    def with_keys(self, keys: Iterable[str]) -> list[Group]:
+        return list(map(self.group, self.addresses(any_term("key", keys))))
+
+    def pair_up(self, identities: list[Identity]) -> tuple[list[Group], list[list[Group]]]:
+        """The papers that share a key with these, and for each identity those that are the same paper."""
+        groups = self.with_keys({key for identity in identities for key in identity.keys})
+        catalogue = Catalogue((group.identity, group) for group in groups)
+        return groups, list(map(catalogue.find, identities))
+
+    def ids(self, addresses: list[DocAddress]) -> list[str]:
         """The ids of these papers, without the cost of fetching them."""
         return [f"{number:0{ID_LENGTH}x}" for number in self.searcher.fast_field_values("number", addresses)]
 
@@ -185,6 +209,10 @@ def any_term(field: str, values: Iterable[str]) -> Match:
     if len(listed) < 2:
         return term(field, listed[0]) if listed else NOTHING
     return Match.term_set_query(SCHEMA, field, listed)
+
+
+def in_files(numbers: Iterable[int]) -> Match:
+    return any_term("facet", (f"file:{number}" for number in numbers))
 
 
 def starting(field: str, prefix: str) -> Match:

@@ -9,8 +9,7 @@ from tantivy import Query as Match
 
 from tui_papers.identity import ID_LENGTH
 from tui_papers.paper import Record
-from tui_papers.search.index import Index, any_term, combine, worth
-from tui_papers.search.scoring import Scored, scored
+from tui_papers.search.index import Index, Scored, any_term, combine, worth
 
 Floats = NDArray[np.float32]
 
@@ -29,6 +28,10 @@ def packed(vector: Floats) -> bytes:
 def _length(dimensions: int) -> float:
     """That of a packed vector: a byte then holds six times a typical component."""
     return float(127 / 6 * dimensions**0.5)
+
+
+def _scaled(scores: Floats) -> Floats:
+    return scores / (np.abs(scores).max() or 1)
 
 
 class Meaning:
@@ -65,20 +68,15 @@ class Meaning:
         rows = np.argpartition(-closeness, count - 1)[:count]
         ids = {f"{number:0{ID_LENGTH}x}" for number in self._numbers[rows[closeness[rows] > _AKIN]].tolist()}
         unseen = any_term("id", [paper for paper in ids - {hit.id for hit in found} if paper not in excluded])
-        others = scored(
-            self._index, combine([unseen, *([] if allowed is None else [worth(allowed, 0)])]), count
-        )
+        others = self._index.best(combine([unseen, *([] if allowed is None else [worth(allowed, 0)])]), count)
         # A paper that the words did not bring scores at most what the last one did.
         floor = 0.8 * found[-1].score if len(found) >= limit else 0.0
         hits = found + [hit._replace(score=floor) for hit in others]
         if not hits:
             return []
         rows = np.searchsorted(self._numbers, np.array([int(hit.id, 16) for hit in hits], np.uint64))
-        by_meaning = closeness[rows] - closeness.mean()
         by_words = np.array([hit.score for hit in hits])
-        scores = by_words / (np.abs(by_words).max() or 1) + _WEIGHT * by_meaning / (
-            np.abs(by_meaning).max() or 1
-        )
+        scores = _scaled(by_words) + _WEIGHT * _scaled(closeness[rows] - closeness.mean())
         return [
             hits[place]._replace(score=float(scores[place])) for place in np.argsort(-scores, kind="stable")
         ]
@@ -86,5 +84,5 @@ class Meaning:
     def answers(self, question: str, by_words: Match, allowed: Match, taken: Set[str]) -> list[Scored]:
         """The papers that come closest to answering a question, other than those already taken."""
         [closeness] = self.closeness([self.direction([Record(abstract=question)])])
-        found = scored(self._index, by_words, 3 * _NEAREST, taken)
+        found = self._index.best(by_words, 3 * _NEAREST, taken)
         return self.blended(found, closeness, allowed, taken, 3 * _NEAREST)

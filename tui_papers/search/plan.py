@@ -2,20 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tantivy import Query as Match
 
+from tui_papers.identity import ARXIV_DOI
 from tui_papers.search import filters
-from tui_papers.search.expansion import Expansion, expand, family
+from tui_papers.search.expansion import Expansion, family
 from tui_papers.search.highlight import Highlighter
 from tui_papers.search.index import (
     EVERYTHING,
     NOTHING,
     TEXT_FIELDS,
-    Index,
     any_term,
     best_of,
     combine,
@@ -36,7 +34,6 @@ from tui_papers.text import plain
 MOST_WORDS = 100  # Of a pasted abstract, this many are plenty.
 _FIRST = 10_000.0  # More than words can score.
 _ARXIV = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7}"
-_ARXIV_DOI = "10.48550/arxiv."
 _LINK = re.compile(
     rf"https?://.*|www\..+|(?:doi:)?10\.\d{{4,}}/.*|(?:arxiv:)?(?:{_ARXIV})(?:v\d+)?|[\w.]+\.\w+/.+", re.I
 )
@@ -65,11 +62,9 @@ def _is_loose(group: tuple[Term, ...]) -> bool:
 class Plan:
     """`match` is the result, `near` what may follow it, and `allowed` what filters and exclusions let through."""
 
-    def __init__(
-        self, index: Index, scope: Scope, query: Query, expanded: Callable[[str], Expansion] | None = None
-    ) -> None:
-        self.index, self.scope, self.query = index, scope, query
-        self._expand = expanded or (lambda word: expand(index, word))
+    def __init__(self, scope: Scope, query: Query, *, nested: bool = False) -> None:
+        """A `nested` query is a saved search inside another, and cannot hold one itself."""
+        self.index, self.scope, self.query, self._nested = scope.index, scope, query, nested
         self.expansions: list[Expansion] = []
         self._forms: set[str] = set()
         self._runs: list[tuple[str, ...]] = []
@@ -78,7 +73,7 @@ class Plan:
         typed = [unit for value in loose for unit in _units(value)][: 4 * MOST_WORDS]
         repeats = Counter([word for word in typed if word not in STOP_WORDS] or typed)
         self.words = list(repeats)[:MOST_WORDS]
-        self.ranking = Ranking(index, len(self.words))
+        self.ranking = Ranking(self.index, len(self.words))
         scored = [self._word(word, "", typed) for word in self.words]
         wanted = [
             Match.boost_query(match.anywhere, repeats[word] ** 0.75)
@@ -90,8 +85,7 @@ class Plan:
             bonuses += [worth(term("title", word), 0.5) for word in set(typed) - set(self.words)]
 
         strict = [self._group(group) for group in query.groups if not _is_loose(group)]
-        shows_dismissed = {"dismissed", "bookmarked"} & set(query.values("is"))
-        dismissed = frozenset() if shows_dismissed else scope.marked("dismissed")
+        dismissed = scope.marked["dismissed"] if query.hides_dismissed else ()
         hidden = [any_term("id", dismissed)] if dismissed else []
         required = [match for match in strict if match is not None]
         self.ranked = bool(self.expansions or self._runs or self._forms)
@@ -115,11 +109,8 @@ class Plan:
         prefixes = tuple(prefix for expansion in self.expansions for prefix in expansion.prefixes)
         topics = Highlighter.of_phrases(self.query.values("topic")).runs
         runs = (*self._runs, *topics, *(run for expansion in self.expansions for run in expansion.runs))
-        parts = (
-            len(self.expansions)
-            + len(self._runs)
-            + len(self.query.values("topic") + self.query.values("note"))
-        )
+        named = self.query.values("topic") + self.query.values("note")
+        parts = len(self.expansions) + len(self._runs) + len(named)
         return Highlighter(frozenset(forms | self._forms), prefixes, runs, parts)
 
     @property
@@ -144,18 +135,21 @@ class Plan:
     def _word(self, word: str, field: str, typed: list[str]) -> Word:
         """Match one word, also where it is written as one with a neighbour in `typed`."""
         if field == "note":
-            self._forms.update(self.scope.note_words(word, typos=True))
-            return Word(worth(any_term("id", self.scope.noted(word, typos=True)), 1))
-        expansion = self._expand(word)
+            return Word(worth(self._noted(word, typos=True), 1))
+        expansion = self.scope.expand(word)
         self.expansions.append(expansion)
         compounds = [a + b for a, b in pairwise(typed) if word in (a, b) and not is_cjk(a)]
         compounds = [compound for compound in compounds if self.index.frequency(compound)]
         self._forms.update(compounds)
         also = []
-        if not field and self.scope.notes and len(word) > 2:
-            self._forms.update(self.scope.note_words(word, typos=not expansion.papers))
-            also.append(any_term("id", self.scope.noted(word, typos=not expansion.papers)))
+        if not field and self.scope.marked.notes.texts and len(word) > 2:
+            also.append(self._noted(word, typos=not expansion.papers))
         return self.ranking.word(expansion, field, compounds, also, last=word == typed[-1])
+
+    def _noted(self, word: str, *, typos: bool) -> Match:
+        forms, papers = self.scope.marked.notes.with_word(word, typos=typos)
+        self._forms.update(forms)
+        return any_term("id", papers)
 
     def _group(self, group: tuple[Term, ...]) -> Match | None:
         options = [match for one in group if (match := self._term(one)) is not None]
@@ -166,12 +160,11 @@ class Plan:
         if one.name in ORDERS:
             return None
         if one.name == "saved":
-            inner = replace(self.scope, saved={})  # No saved search within itself.
-            saved = self.scope.saved.get(one.value)
-            saved = None if saved and parse(saved).values("like") else saved  # An order is no set of papers.
-            match = NOTHING if saved is None else Plan(self.index, inner, parse(saved), self._expand).match
+            saved = parse("" if self._nested else self.scope.saved().get(one.value, ""))
+            is_set = saved.groups and not saved.values("like")  # An order is no set of papers.
+            match = Plan(self.scope, saved, nested=True).match if is_set else NOTHING
         elif one.name in FILTERS:
-            match = worth(filters.matching(self.index, self.scope, one.name, one.value), 0)
+            match = worth(filters.matching(self.scope, one.name, one.value), 0)
         elif not (sequence := words(one.value)[:MOST_WORDS]):
             return None
         elif not one.name and _LINK.fullmatch(one.value):
@@ -188,12 +181,10 @@ class Plan:
         runs = [sequence]
         if one.name == "author" and "," in one.value:
             runs.append(words(" ".join(reversed(one.value.split(",")))))
-        if not one.quoted:
-            runs += (
-                [[form] for form in family(self.index, sequence[0])]
-                if len(sequence) == 1
-                else [["".join(sequence)]]
-            )
+        if not one.quoted and len(sequence) == 1:
+            runs += [[form] for form in family(self.index, sequence[0])]
+        elif not one.quoted:
+            runs.append(["".join(sequence)])
         if not one.negated:
             self._runs.append(tuple(sequence))
         fields = [field for field in TEXT_FIELDS if one.name in ("", field)]
@@ -201,14 +192,14 @@ class Plan:
             Match.boost_query(phrase(f, run), 3 if f == "title" else 1) for f in fields for run in runs
         ]
         if one.name in ("", "note"):
-            options.append(any_term("id", self.scope.noted_exactly(sequence)))
+            options.append(any_term("id", self.scope.marked.notes.with_phrase(sequence)))
         return combine(should=options)
 
     def _link(self, link: str, sequence: list[str]) -> Match:
         """The paper that a URL, DOI or arXiv id leads to; failing that, those that it begins or stands in."""
         link = link.rstrip(".,;")
         ids = [group for found in _ID_IN_LINK.finditer(link) for group in found.groups() if group]
-        ids += [one[len(_ARXIV_DOI) :] for one in ids if one.lower().startswith(_ARXIV_DOI)]
+        ids += [one[len(ARXIV_DOI) :] for one in ids if one.lower().startswith(ARXIV_DOI)]
         names = list(map(link_name, (link if "://" in link else f"://{link}", *ids)))
         if known := [name for name in names if self.index.count(term("name", name))]:
             return any_term("name", known)

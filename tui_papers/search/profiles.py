@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from tantivy import Query as Match
+
 from tui_papers.paper import Record
-from tui_papers.search.index import Index, term
+from tui_papers.search.index import Index, combine, term
 from tui_papers.search.ranking import rarity
 from tui_papers.search.words import STOP_WORDS, is_cjk, stems, words
 from tui_papers.text.english import FUNCTION_WORDS
@@ -17,6 +19,7 @@ Vector = dict[str, float]  # weights by stem
 SILENT = STOP_WORDS | FUNCTION_WORDS | {"https", "http", "www", "github", "com"}
 _LONGEST_TEXT = 5_000
 _MOST_STEMS = 60
+_ANSWERS, _SHARED_WORDS = 10, 20
 
 
 def dot(one: Vector, other: Vector) -> float:
@@ -48,10 +51,10 @@ class Profile:
 
 
 class Profiles:
-    """The profiles of papers, by the word frequencies of one index. `load` gives the record in a stored paper."""
+    """The profiles of papers, by the word frequencies of one index."""
 
-    def __init__(self, index: Index, load: Callable[[bytes], Record]) -> None:
-        self.index, self._load = index, load
+    def __init__(self, index: Index) -> None:
+        self.index = index
         self.frequency = lru_cache(30_000)(self._frequency)
         # A word that only one paper has is mostly the name of its method, and links it to no other.
         self._rarity = cache(lambda papers: rarity(papers, len(index)) * (0.3 if papers == 1 else 1))
@@ -67,7 +70,7 @@ class Profiles:
 
     def _of_id(self, paper_id: str) -> Profile:
         hits = self.index.searcher.search(term("id", paper_id), 1, False).hits
-        return self.of(self._load(self.index.stored(hits[0][1])) if hits else Record())
+        return self.of(self.index.group(hits[0][1]).record() if hits else Record())
 
     def of(self, record: Record) -> Profile:
         text = " ".join((record.title, record.title, *record.keywords, record.abstract))
@@ -81,3 +84,20 @@ class Profiles:
             papers[stem] = max(papers.get(stem, 0), self.frequency(word))
         vector = {stem: math.log1p(repeats[stem]) * self._rarity(count) for stem, count in papers.items()}
         return Profile(record, unit({stem: vector[stem] for stem in heaviest(vector, _MOST_STEMS)}), forms)
+
+    def widened(self, question: Match) -> Match:
+        """The same papers, with more score for those that use the words which the best answers have in common."""
+        best = self.index.best(question, _ANSWERS)
+        answers = [(hit.score**2, self.of_id(hit.id)) for hit in best]
+        shared = total((weight, answer.vector) for weight, answer in answers)
+        weights = {stem: shared[stem] for stem in heaviest(shared, _SHARED_WORDS)}
+        if not sum(weights.values()):
+            return question
+        scale = best[0].score / sum(weights.values())  # Together, they count as much as the question.
+        boosts = {
+            form: scale * weights[stem] / rarity(self.frequency(form), len(self.index))
+            for _, answer in answers
+            for form, stem in answer.forms.items()
+            if stem in weights
+        }
+        return combine([question], [Match.boost_query(term("abstract", f), by) for f, by in boosts.items()])

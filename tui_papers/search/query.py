@@ -1,7 +1,8 @@
 """Parse the query language. Any text is a valid query."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ FIELDS = ("title", "author", "abstract", "note")
 FILTERS = ("venue", "year", "source", "topic", "tag", "type", "session", "saved", "is", "has")
 ORDERS = ("like", "sort")
 NAMES = FIELDS + FILTERS + ORDERS
+CUMULATIVE = ("is", "has", "tag", "topic")  # A paper can have several values of each of these.
 CHOICES = {
     "is": ("bookmarked", "read", "unread", "dismissed", "new"),
     "has": ("code", "note"),
@@ -49,6 +51,10 @@ class Query:
         return [term.value for term in self if term.name == name and not term.negated]
 
     @property
+    def hides_dismissed(self) -> bool:
+        return not {"dismissed", "bookmarked"} & set(self.values("is"))
+
+    @property
     def is_plain(self) -> bool:
         """Whether it holds words and phrases only."""
         return all(len(group) == 1 and not group[0].name and not group[0].negated for group in self.groups)
@@ -74,6 +80,15 @@ def parse(text: str) -> Query:
     return Query(text, tuple(groups))
 
 
+def resolved(text: str, saved: Callable[[], Mapping[str, str]]) -> Query:
+    """The query with each saved search as its text, unless it is negated or one of several alternatives."""
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+    for first, *others in reversed(parse(text).groups):
+        if first.name == "saved" and not others and not first.negated and (own := saved().get(first.value)):
+            text = text[: first.start] + _written(_typed(own)) + text[first.end :]
+    return parse(text)
+
+
 def spell(name: str, value: str) -> str:
     """A filter as it must be typed."""
     if re.search(r'[\s"“]', value):
@@ -90,18 +105,24 @@ def toggled(text: str, name: str, value: str) -> str:
                 del typed[place]
                 return _written(groups)
     for group, typed in zip(parse(text).groups, groups, strict=True):
-        if name not in ("is", "has", "tag", "topic") and all(t.name == name and not t.negated for t in group):
+        if name not in CUMULATIVE and all(term.name == name and not term.negated for term in group):
             typed[0 if name in ORDERS else len(typed) :] = [spell(name, value)]
             return _written(groups)
     return _written([*groups, [spell(name, value)]])
 
 
-def tidied(text: str) -> str:
-    """The query without an open quote or a dangling OR, either of which would take in what is added after it."""
-    return _written(_typed(text))
+def without(text: str, name: str) -> str:
+    """The query without this filter's terms, other than those that exclude."""
+    kept = [
+        [written for term, written in zip(group, typed, strict=True) if term.name != name or term.negated]
+        for group, typed in zip(parse(text).groups, _typed(text), strict=True)
+    ]
+    return _written(kept) if parse(text).values(name) else text
 
 
 def _typed(text: str) -> list[list[str]]:
+    """Each group's terms as typed, but with no open quote or dangling OR to take in what is added after them."""
+
     def closed(term: Term) -> str:
         typed = text[term.start : term.end]
         return typed + '"' * (len(list(terms(f"{typed} more"))) == 1)

@@ -10,9 +10,8 @@ from tantivy import Query as Match
 from tui_papers.paper import Paper
 from tui_papers.search.highlight import Highlighter
 from tui_papers.search.index import Index, any_term, combine, term
+from tui_papers.search.scope import Scope
 
-FEW = 20  # With fewer results than this, near matches follow.
-MOST_NEAR = 50
 _PAGE = 128
 
 
@@ -45,23 +44,22 @@ class Hits:
             self._pages.update({page + n: found[n * _PAGE : (n + 1) * _PAGE] for n in range(pages)})
         return self._pages[page][row]
 
-    def find(self, paper_id: str) -> int | None:
-        """The place of a paper among the hits."""
-        wanted = self.index.addresses(combine([term("id", paper_id), self.match]))
-        if not wanted:
-            return None
+    def __iter__(self) -> Iterator[DocAddress]:
+        return map(self.__getitem__, range(self.count))
+
+    def up_to(self, wanted: DocAddress) -> list[DocAddress]:
+        """The first hits, as far as this one at least."""
         limit = _PAGE
-        while wanted[0] not in (found := self._fetch(0, limit)) and limit < self.count:
+        while wanted not in (found := self._fetch(0, limit)) and limit < self.count:
             limit *= 16
-        return found.index(wanted[0])
+        return found
 
 
 @dataclass
 class Results:
-    """The matches, best first, and then any near matches."""
+    """The matches, best first, and then any near matches. Each paper comes with the marks that it has now."""
 
-    index: Index
-    load: Callable[[DocAddress], Paper]
+    scope: Scope
     match: Match  # for counting and filtering the matches
     hits: Hits | Sequence[DocAddress]
     near: Sequence[DocAddress] = ()
@@ -76,8 +74,8 @@ class Results:
 
     def _load(self, place: int) -> Paper:
         if place < self.count:
-            return self.load(self.hits[place])
-        return replace(self.load(self.near[place - self.count]), near=True)
+            return self.scope.paper(self.hits[place])
+        return replace(self.scope.paper(self.near[place - self.count]), near=True)
 
     @property
     def count(self) -> int:
@@ -90,21 +88,25 @@ class Results:
     def __getitem__(self, place: int) -> Paper:
         if not 0 <= place < len(self):
             raise IndexError(place)
-        return self._paper(place)
+        return self.scope.with_mark(self._paper(place))
 
     def __iter__(self) -> Iterator[Paper]:
-        return map(self._paper, range(len(self)))
+        return map(self.__getitem__, range(len(self)))
 
     def find(self, paper_id: str) -> int | None:
-        if isinstance(self.hits, Hits) and (place := self.hits.find(paper_id)) is not None:
-            return place
-        listed = [*self.near] if isinstance(self.hits, Hits) else [*self.hits, *self.near]
-        wanted = self.index.addresses(term("id", paper_id))
-        return len(self) - len(listed) + listed.index(wanted[0]) if wanted and wanted[0] in listed else None
+        """The paper's place."""
+        for address in self.scope.index.addresses(term("id", paper_id)):
+            if address in self.near:
+                return self.count + self.near.index(address)
+            if isinstance(self.hits, Hits):
+                return self.hits.up_to(address).index(address) if self.count_of({paper_id}) else None
+            if address in self.hits:
+                return self.hits.index(address)
+        return None
 
     def continued(self, fresh: "Results", keep: int) -> "Results":
         """The first rows of these results, and then what else is in the fresh ones."""
-        if isinstance(self.hits, Hits) or isinstance(fresh.hits, Hits) or self.index is not fresh.index:
+        if isinstance(self.hits, Hits) or isinstance(fresh.hits, Hits) or self.scope is not fresh.scope:
             return self
         kept = list(self.hits[:keep])
         taken = {(address.segment_ord, address.doc) for address in kept}
@@ -112,19 +114,9 @@ class Results:
 
     def has_more_than(self, other: "Results") -> bool:
         """Whether some of these matches are not among the other's."""
-        return self.index is not other.index or bool(
-            self.index.count(combine([self.match], without=[other.match]))
-        )
+        more = combine([self.match], without=[other.match])
+        return self.scope is not other.scope or self.scope.index.count(more) > 0
 
     def count_of(self, paper_ids: Set[str]) -> int:
         """How many of these papers are among the matches."""
-        return self.index.count(combine([self.match, any_term("id", paper_ids)])) if paper_ids else 0
-
-
-def near_matches(index: Index, near: Match | None, hits: Hits) -> list[DocAddress]:
-    if near is None or len(hits) >= FEW:
-        return []
-    taken = [hits[place] for place in range(len(hits))]
-    found = Hits(index, near)
-    best = (found[place] for place in range(min(len(found), FEW + MOST_NEAR)))
-    return [address for address in best if address not in taken][:MOST_NEAR]
+        return self.scope.index.count(combine([self.match, any_term("id", paper_ids)])) if paper_ids else 0

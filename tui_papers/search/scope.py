@@ -1,55 +1,44 @@
-"""What a search needs to know that is not in the index: marks, source names and saved searches."""
+"""All that a query is answered from: an index, and what is kept outside it."""
 
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
-from tui_papers.search.vocabulary import within
-from tui_papers.search.words import is_cjk, stems, words
+from tantivy import DocAddress
+
+from tui_papers.paper import Paper
+from tui_papers.search.expansion import expand
+from tui_papers.search.index import Index
+from tui_papers.search.marked import Marked
+from tui_papers.search.topics import Topics
+
+if TYPE_CHECKING:
+    from tui_papers.search.profiles import Profiles
 
 
-@dataclass(frozen=True)
 class Scope:
-    states: Mapping[str, Set[str]] = field(default_factory=dict)  # "read" or "tag:NAME": paper ids
-    notes: Mapping[str, str] = field(default_factory=dict)  # by paper id
-    sources: Mapping[int, str] = field(default_factory=dict)  # each file's label, by its number
-    saved: Mapping[str, str] = field(default_factory=dict)
-    mined: Sequence[str] = ()  # the topics that were mined from the papers
-
-    def marked(self, state: str) -> Set[str]:
-        return self.states.get(state, frozenset())
-
-    @property
-    def tags(self) -> list[str]:
-        """The tags in use, commonest first."""
-        used = [state for state, papers in list(self.states.items()) if state.startswith("tag:") and papers]
-        return [state[4:] for state in sorted(used, key=lambda state: (-len(self.states[state]), state))]
+    def __init__(
+        self, index: Index, labels: Mapping[int, str], saved: Callable[[], Mapping[str, str]]
+    ) -> None:
+        self.index = index
+        self.labels = labels  # of each source file, by its number
+        self.saved = saved  # gives the saved searches
+        self.marked = Marked()
+        self.topics = Topics(index)
+        self.expand = lru_cache(512)(partial(expand, index))
 
     @cached_property
-    def _noted(self) -> dict[str, list[str]]:
-        papers: dict[str, list[str]] = {}
-        for paper, note in list(self.notes.items()):
-            for word in set(words(note)):
-                papers.setdefault(word, []).append(paper)
-        return papers
+    def profiles(self) -> "Profiles":
+        from tui_papers.search.profiles import Profiles  # Launch does not pay for its word lists.
 
-    def note_words(self, word: str, *, typos: bool) -> list[str]:
-        """The words in notes that a typed word may stand for."""
-        known = list(self._noted)
-        stem = stems([word])
-        found = [form for form in known if form[:2] == word[:2] or len(word) == 1]
-        found = [form for form in found if form.startswith(word) or stems([form]) == stem]
-        if typos and not found and known and len(word) > 3:
-            return within(word, known, 2 if len(word) > 7 else 1)
-        return found
+        return Profiles(self.index)
 
-    def noted(self, word: str, *, typos: bool) -> set[str]:
-        """The papers with this word in their note."""
-        if is_cjk(word):
-            return self.noted_exactly(list(word))
-        return {paper for form in self.note_words(word, typos=typos) for paper in self._noted[form]}
+    def paper(self, address: DocAddress) -> Paper:
+        group = self.index.group(address)
+        return self.with_mark(group.paper(tuple(self.labels.get(file, "") for file in group.files)))
 
-    def noted_exactly(self, sequence: list[str]) -> set[str]:
-        wanted = f" {' '.join(sequence)} "
-        candidates = self._noted.get(sequence[0], ()) if sequence else ()
-        return {paper for paper in candidates if wanted in f" {' '.join(words(self.notes.get(paper, '')))} "}
+    def with_mark(self, paper: Paper) -> Paper:
+        """The paper with the marks that it has now."""
+        mark = self.marked.mark(paper.id)
+        return paper if mark == paper.mark else replace(paper, mark=mark)

@@ -9,9 +9,8 @@ from tantivy import DocAddress
 from tantivy import Query as Match
 
 from tui_papers.paper import Record
-from tui_papers.search.index import combine, term, worth
+from tui_papers.search.index import Scored, combine, term, worth
 from tui_papers.search.profiles import Profile, Profiles, Vector, dot, heaviest, total, unit
-from tui_papers.search.scoring import Scored, scored
 from tui_papers.text.english import is_commonplace, is_verb
 
 if TYPE_CHECKING:
@@ -116,7 +115,7 @@ class Likeness:
             [combine(should=liked), *([] if self.allowed is None else [worth(self.allowed, 0)])],
             self._words(rejected, aim, heaviest(unwanted, terms // 3)),
         )
-        return scored(self.profiles.index, match, limit, self.excluded)
+        return self.profiles.index.best(match, limit, self.excluded)
 
     def _words(self, papers: Sequence[Profile], weights: Vector, chosen: list[str]) -> list[Match]:
         """Match the chosen stems in the forms that these papers have them in."""

@@ -3,14 +3,14 @@
 import json
 import marshal
 from array import array
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from functools import cached_property
 
 from tantivy import Query as Match
 
 from tui_papers.files import replacing
-from tui_papers.paper import Paper, Record
+from tui_papers.paper import Paper
 from tui_papers.search.index import EVERYTHING, Index, any_term, combine, phrase, term
 from tui_papers.search.words import indexable, words
 
@@ -44,18 +44,6 @@ def _naming(name: str, fields: Sequence[str] = ("title", "abstract")) -> Match:
     return combine(should=[phrase(field, spelling) for field in fields for spelling in _spellings(name)])
 
 
-def matching(index: Index, mined: Sequence[str], name: str) -> Match:
-    """The papers that their source files under the topic and, unless it is only the source's, those that name it.
-
-    An area such as Theory would otherwise take in every paper that uses the word.
-    """
-    filed = f"topic:{name.lower()}"
-    if index.searcher.doc_freq("facet", filed) and name.lower() not in map(str.lower, mined):
-        return term("facet", filed)
-    alike = [f"topic:{' '.join(spelling)}" for spelling in _spellings(name)]
-    return combine(should=[any_term("facet", [filed, *alike]), _naming(name)])
-
-
 class Topics:
     """The topics of one index. The mined ones are stored beside it."""
 
@@ -66,8 +54,8 @@ class Topics:
         with suppress(OSError, ValueError, TypeError):
             self._mined_from, self.mined = json.loads(self._path.read_bytes())
 
-    def update(self, changed: int, load: Callable[[bytes], Record]) -> None:
-        """Mine again, unless the papers are nearly the same as last time. `load` reads a stored paper."""
+    def update(self, changed: int) -> None:
+        """Mine again, unless the papers are nearly the same as last time."""
         index = self._index
         if changed + abs(len(index) - self._mined_from) <= self._mined_from // 10:
             return
@@ -76,10 +64,9 @@ class Topics:
         # A keyword that no other paper has does not file a paper anywhere.
         filed = any_term("facet", [f"topic:{name}" for name, papers in index.facet("topic") if papers > 1])
         unfiled = combine([EVERYTHING], without=[filed])
-        sample = index.searcher.search(
-            unfiled, _SAMPLE, False, "number"
-        ).hits  # Ids are hashes, so this is fair.
-        records = [load(index.stored(address)) for _, address in sample]
+        # Ids are hashes, so the highest are a fair sample.
+        sample = index.searcher.search(unfiled, _SAMPLE, False, "number").hits
+        records = [index.group(address).record() for _, address in sample]
 
         def titled(name: str) -> float:
             return index.count(_naming(name, ["title"])) / len(index)
@@ -88,6 +75,17 @@ class Topics:
         self.mined = mine(records, limit, titled if len(records) == _SAMPLE else None)
         with replacing(self._path, durable=False) as file:
             json.dump([len(index), self.mined], file)
+
+    def matching(self, name: str) -> Match:
+        """The papers that their source files under the topic and, unless it is only the source's, those that name it.
+
+        An area such as Theory would otherwise take in every paper that uses the word.
+        """
+        filed = f"topic:{name.lower()}"
+        if self._index.searcher.doc_freq("facet", filed) and name.lower() not in map(str.lower, self.mined):
+            return term("facet", filed)
+        alike = [f"topic:{' '.join(spelling)}" for spelling in _spellings(name)]
+        return combine(should=[any_term("facet", [filed, *alike]), _naming(name)])
 
     def _numbers(self, match: Match) -> list[int]:
         searcher = self._index.searcher
@@ -101,9 +99,7 @@ class Topics:
         with suppress(OSError, ValueError, TypeError, EOFError, LookupError):
             stored = marshal.loads(path.read_bytes())
             return {name: array("Q", stored[name]) for name in self.mined}
-        members = {
-            name: array("Q", self._numbers(matching(self._index, self.mined, name))) for name in self.mined
-        }
+        members = {name: array("Q", self._numbers(self.matching(name))) for name in self.mined}
         with suppress(OSError), replacing(path, durable=False) as file:
             file.buffer.write(marshal.dumps({name: numbers.tobytes() for name, numbers in members.items()}))
         return members

@@ -12,9 +12,8 @@ from textual.app import App, ComposeResult
 from textual.driver import Driver
 
 from tui_papers.errors import PapersError
-from tui_papers.ui import upkeep
+from tui_papers.ui import controls, upkeep
 from tui_papers.ui.browser import Browser, Job
-from tui_papers.ui.controls import Controls
 from tui_papers.ui.look import Look
 from tui_papers.ui.outside import Outside
 from tui_papers.ui.pane import Pane
@@ -39,7 +38,7 @@ class PapersApp(App[None], inherit_bindings=False):
         super().__init__(driver_class=driver, ansi_color=True)
         self.browser = browser
         self.look = Look(browser.theme, ascii_only=ascii_only)
-        self.controls = Controls(browser, Outside(self._write, self.suspend, self.action_suspend_process))
+        browser.outside = Outside(self._write, self.suspend, self.action_suspend_process)
         self.panes = {name: Pane() for name in PANES}
         self.failure: Exception | None = None
         self._inputs: asyncio.Queue[tuple[Callable[[], object], str]] = asyncio.Queue()
@@ -68,7 +67,7 @@ class PapersApp(App[None], inherit_bindings=False):
     def leave(self) -> None:
         """Quit once the keys already typed have acted, cutting any job short."""
         self._leaving.set()
-        self._put(partial(self.controls.press, "ctrl+c"))
+        self._put(self.browser.quit)
 
     def _handle_exception(self, error: Exception) -> None:
         """Leave the report to the command line, which logs it, instead of printing a traceback."""
@@ -84,17 +83,13 @@ class PapersApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """All input goes through one queue, so that keys typed ahead act in order whatever they open."""
         if isinstance(event, events.Key):
-            key = (
-                event.character
-                if event.is_printable and event.character and event.key != "space"
-                else event.key
-            )
+            key = event.character if event.is_printable and event.key != "space" else event.key
             if key == "ctrl+c":
                 self.leave()
-            else:
-                self._put(partial(self.controls.press, key), key)
+            elif key:
+                self._put(partial(controls.press, self.browser, key), key)
         elif isinstance(event, events.Paste):
-            self._put(partial(self.controls.paste, event.text))
+            self._put(partial(controls.paste, self.browser, event.text))
         elif isinstance(event, events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
             self._put(partial(self._mouse, event))
         elif not isinstance(event, events.InputEvent | events.AppFocus | events.AppBlur):
@@ -112,22 +107,21 @@ class PapersApp(App[None], inherit_bindings=False):
         for name, pane in reversed(self.panes.items()):
             if pane.place and pane.place.contains(event.x, event.y):
                 if isinstance(event, events.MouseDown):
-                    self.controls.click(name, event.y - pane.place.y)
+                    controls.click(self.browser, name, event.y - pane.place.y)
                 else:
-                    self.controls.wheel(name, 1 if isinstance(event, events.MouseScrollDown) else -1)
+                    controls.wheel(self.browser, name, 1 if isinstance(event, events.MouseScrollDown) else -1)
                 return
 
     async def _take_inputs(self) -> None:
         browser = self.browser
         while not browser.finished:
             act, key = await self._inputs.get()
-            typing = self.controls.types(key)
-            if self._searching and not typing:
+            if self._searching and not controls.only_types(browser, key):
                 await self._searching  # The key is meant for the results of what was typed before it.
             try:
                 act()
             except PapersError as error:
-                browser.fail(str(error))
+                browser.report(error)
             while browser.jobs:
                 job = browser.jobs.pop(0)
                 if job.background:
@@ -135,6 +129,8 @@ class PapersApp(App[None], inherit_bindings=False):
                     self._background[job.background] = self._spawn(self._run_after(before, job))
                 else:
                     await self._run(job)
+            if browser.results.scope is not browser.library.scope and not browser.wanted:
+                browser.ask(browser.here)  # The sources have changed.
             if browser.wanted and not self._searching:
                 self._searching = self._spawn(self._search())
             hurried = time.monotonic() - self._last_input < QUIET
@@ -170,7 +166,7 @@ class PapersApp(App[None], inherit_bindings=False):
             try:
                 browser.show(request, *await asyncio.to_thread(browser.answer, request))
             except PapersError as error:
-                browser.fail(str(error))
+                browser.report(error)
             self.draw(settled=browser.focus != "search")
         self._searching = None
 
@@ -197,7 +193,7 @@ class PapersApp(App[None], inherit_bindings=False):
         except CancelledJob:
             pass
         except PapersError as error:
-            self.browser.fail(str(error))
+            self.browser.report(error)
 
     async def _run_after(self, before: asyncio.Task[None] | None, job: Job) -> None:
         if before:
@@ -227,10 +223,9 @@ class PapersApp(App[None], inherit_bindings=False):
         if self.look.theme != self.browser.theme:
             self.look = Look(self.browser.theme, ascii_only=self.look.ascii_only)
         drawn = screen(self.browser, self.look, *self._area, settled=settled)
-        if not settled and any(
-            place != self.panes[name].place for name, (place, _) in drawn.items() if name == "reader"
-        ):
-            return self.draw()
+        if "reader" in drawn and drawn["reader"][0] != self.panes["reader"].place and not settled:
+            # Its old lines would not fit its new place.
+            drawn = screen(self.browser, self.look, *self._area, settled=True)
         for name, pane in self.panes.items():
             place, lines = drawn.get(name, (None, []))
             pane.put(place, self.look.plain)
@@ -240,4 +235,3 @@ class PapersApp(App[None], inherit_bindings=False):
             self._settling.cancel()
         if not settled:
             self._draw_soon(QUIET)
-        return None

@@ -1,17 +1,14 @@
 """What the app is showing and what the user has done, without any drawing."""
 
-import re
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from tui_papers.errors import MarksError, SettingsError
-from tui_papers.library import documents
-from tui_papers.library.build import Progress
-from tui_papers.library.edits import Change, undoing
+from tui_papers.errors import MarksError, PapersError
 from tui_papers.library.library import Library
+from tui_papers.library.memory import Memory
 from tui_papers.paper import Mark, Paper
+from tui_papers.progress import Progress
 from tui_papers.search.highlight import Highlighter
 from tui_papers.search.query import parse
 from tui_papers.search.results import Results
@@ -19,9 +16,13 @@ from tui_papers.text import one_line
 from tui_papers.ui.dialog import Dialog
 from tui_papers.ui.draft import Draft
 from tui_papers.ui.keys import Keymap
+from tui_papers.ui.outside import Outside
 
-_HISTORY, _VIEWS, _PREFETCHED = 200, 20, 18
-_ABOUT_MARKS = re.compile(r"\b(?:is|tag|has|note|saved):")
+_PREFETCHED = 18
+
+
+class Notice(PapersError):
+    """An action has nothing to act on, which is no fault."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Browser:
         self, library: Library, keymap: Keymap, query: str | None = None, *, picking: bool = False
     ) -> None:
         self.library, self.keymap, self.picking = library, keymap, picking
+        self.outside: Outside  # once there is an app
         self.interests = Highlighter.of_phrases(library.settings.interests)
         self.theme = library.settings.theme
         self.focus: Literal["list", "reader", "search"] = "list"
@@ -70,25 +72,20 @@ class Browser:
         self.steps: list[Step] = []
         self.chosen: Paper | None = None
         self.finished = False
-        self._read_count: int | None = None
+        self.known_read_count: int | None = None
 
-        self._views = documents.last_views(library.directories.state)
-        self.history: list[str] = []
-        self._asked: list[str] = []
-        request = Request(one_line(query or ""))
-        with suppress(SettingsError):  # Not worth refusing to start for.
-            stored = self._views.read()
-            self.history = stored["history"]
-            if query is None and not picking and library.collection.name in stored["views"]:
-                request = Request(*stored["views"][library.collection.name])
+        collection = library.collection
+        self.memory = Memory(
+            library.directories.state, None if picking or collection.is_fleeting else collection.name
+        )
+        request = Request(*self.memory.view) if query is None else Request(one_line(query))
         self.query.set(request.query)
         self.results, place = self.answer(request)
         self.cursor = place or 0
         self.top = -1  # Centres the cursor.
         if warnings := library.warnings:
-            self.fail(
-                warnings[0] + f" (and {len(warnings) - 1} more, listed when you quit)" * bool(warnings[1:])
-            )
+            more = f" (and {len(warnings) - 1} more, listed when you quit)" if warnings[1:] else ""
+            self.fail(warnings[0] + more)
 
     def tell(self, message: str) -> None:
         self.message, self.is_error = one_line(message), False
@@ -96,13 +93,15 @@ class Browser:
     def fail(self, message: str) -> None:
         self.message, self.is_error = one_line(message), True
 
-    def paper_at(self, place: int) -> Paper:
-        paper = self.results[place]
-        return replace(paper, mark=self.library.mark_of(paper))
+    def report(self, error: PapersError) -> None:
+        self.message, self.is_error = one_line(str(error)), not isinstance(error, Notice)
+
+    def quit(self) -> None:
+        self.finished = True
 
     @property
     def paper(self) -> Paper | None:
-        return self.paper_at(self.cursor) if self.results else None
+        return self.results[self.cursor] if self.results else None
 
     @property
     def here(self) -> Request:
@@ -110,9 +109,9 @@ class Browser:
 
     @property
     def read_count(self) -> int:
-        if self._read_count is None:
-            self._read_count = self.results.count_of(self.library.scope.marked("read"))
-        return self._read_count
+        if self.known_read_count is None:
+            self.known_read_count = self.results.count_of(self.library.scope.marked["read"])
+        return self.known_read_count
 
     # Searching
 
@@ -127,9 +126,6 @@ class Browser:
             self.trail.append(self.here)
         self.ask(Request(query))
         self.focus = "list"
-
-    def back(self) -> None:
-        self.ask(self.trail.pop() if self.trail else replace(self.here, query=""))
 
     def answer(self, request: Request) -> tuple[Results, int | None]:
         """Run a query. This changes nothing, so another thread may do it."""
@@ -146,7 +142,7 @@ class Browser:
     def show(self, request: Request, results: Results, place: int | None) -> None:
         if place is None and request.only_news and self.results:
             return
-        self.results, self._read_count = results, None
+        self.results, self.known_read_count = results, None
         if place is None:
             self.cursor = self.top = self.scroll = 0
         else:
@@ -159,56 +155,20 @@ class Browser:
         """What the query finds now. The list also keeps the papers that have stopped matching it."""
         return self.library.results(self.results.query)
 
-    def remember_query(self) -> None:
-        if query := self.query.text.strip():
-            self._asked.append(query)
-            self.history = [*(earlier for earlier in self.history if earlier != query), query]
-
     def move(self, rows: int) -> None:
         cursor = max(0, min(self.cursor + rows, len(self.results) - 1))
         if cursor != self.cursor:
             self.cursor, self.scroll = cursor, 0
 
-    # Marks
-
-    def save(self, label: str, edits: Sequence[tuple[Paper, Change]]) -> None:
-        """Put a decision on disk. Only then does the screen show it, since it draws what the store holds."""
-        changes = zip(edits, self.library.change_marks(edits), strict=True)
-        if changed := [(paper, before, after) for (paper, _), (before, after) in changes if before != after]:
-            self.steps.append(Step(label, changed))
-        if self._read_count is not None and len(edits) == 1:  # Counting again is slow with many marks.
-            self._read_count += sum(
-                after.read - before.read for paper, before, after in changed if not paper.near
-            )
-        else:
-            self._read_count = None
-
-    def learn(self) -> None:
-        """Rank the recommendations below the cursor again, after a decision."""
-        if any(
-            like == "bookmarks" or like.startswith("tag:") for like in parse(self.query.text).values("like")
-        ):
-            self.wanted = replace(self.here, keep=self.cursor + 1)
-
-    def undo(self) -> None:
-        if not self.steps:
-            return self.tell("Nothing to undo")
-        step = self.steps[-1]
-        self.library.change_marks([(paper, undoing(before, after)) for paper, before, after in step.changes])
-        self.steps.pop()
-        self._read_count = None
-        paper = step.changes[0][0]
-        if (place := self.results.find(paper.id)) is None:
-            self.wanted = Request(self.query.text, paper.id, only_news=True)
-        elif len(step.changes) == 1:
-            self.move(place - self.cursor)
-        return self.tell(f"Undid {step.label}" + f": {paper.title}" * (len(step.changes) == 1))
+    def scroll_by(self, lines: int) -> None:
+        self.scroll = max(0, self.scroll + lines)
 
     def marks_changed_elsewhere(self) -> None:
-        self._read_count = None
+        self.known_read_count = None
         if notice := self.library.marks.notice:
             self.fail(notice)
-        if _ABOUT_MARKS.search(self.query.text) and not self.wanted and "like:" not in self.query.text:
+        names = {term.name for term in parse(self.query.text)}
+        if names & {"is", "tag", "has", "note", "saved"} and "like" not in names and not self.wanted:
             self.wanted = replace(self.here, only_news=True)
 
     def leave(self) -> None:
@@ -219,12 +179,4 @@ class Browser:
                 dialog.accept(dialog.draft.text)
             except MarksError as error:
                 raise MarksError(f"{error} Your note was: {dialog.draft.text}") from error
-        self.remember_query()
-        with suppress(SettingsError), self._views.editing() as stored:
-            newest_first = dict.fromkeys(reversed(stored["history"] + self._asked))
-            stored["history"] = list(newest_first)[:_HISTORY][::-1]
-            collection = self.library.collection
-            if not self.picking and not any(source.spool for source in collection.sources):
-                stored["views"].pop(collection.name, None)
-                stored["views"][collection.name] = [self.here.query, self.here.paper]
-                stored["views"] = dict(list(stored["views"].items())[-_VIEWS:])
+        self.memory.save(self.here.query, self.here.paper)

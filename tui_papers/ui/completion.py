@@ -1,13 +1,14 @@
 """Complete the filter name or value that is being typed in a query."""
 
-from tui_papers.library.library import Library
+from tui_papers.search import filters
 from tui_papers.search.query import NAMES, spell, terms
+from tui_papers.search.scope import Scope
 from tui_papers.ui.draft import Draft
 
 _MOST = 12
 
 
-def completions(library: Library, draft: Draft) -> tuple[int, list[str]]:
+def completions(scope: Scope, draft: Draft) -> tuple[int, list[str]]:
     """Where the term before the caret starts, and what could stand there."""
     typed = draft.text[: draft.caret]
     last = next(reversed(list(terms(typed))), None)
@@ -15,17 +16,16 @@ def completions(library: Library, draft: Draft) -> tuple[int, list[str]]:
         return 0, []
     start = last.start + last.negated
     if not last.name:
-        return start, [
-            f"{name}:" for name in NAMES if last.value and not last.quoted and name.startswith(last.value)
-        ]
+        is_start = last.value and not last.quoted
+        return start, [f"{name}:" for name in NAMES if is_start and name.startswith(last.value)]
     wanted = last.value.casefold()
-    values = [value for value in library.values(last.name) if wanted in value.casefold()]
+    values = [value for value in filters.values(scope, last.name) if wanted in value.casefold()]
     values.sort(key=lambda value: (value.casefold() != wanted, not value.casefold().startswith(wanted)))
     return start, [spell(last.name, value) + " " for value in values[:_MOST]]
 
 
-def complete(library: Library, draft: Draft) -> bool:
-    start, options = completions(library, draft)
+def complete(scope: Scope, draft: Draft) -> bool:
+    start, options = completions(scope, draft)
     if options:
         rest = draft.text[draft.caret :]
         draft.set(draft.text[:start] + options[0])

@@ -89,6 +89,10 @@ def menu(title: str, options: list[Option]) -> Dialog:
     return Dialog(title, lambda _: options)
 
 
+def question(title: str, yes: Callable[[], object], no: Callable[[], object] = lambda: None) -> Dialog:
+    return menu(title, [Option("No", no, key="n"), Option("Yes", yes, key="y")])
+
+
 def picker(title: str, options: list[Option]) -> Dialog:
     """Many options, narrowed by typing."""
     return Dialog(title, lambda typed: narrowed(typed, options), place="reader", typing=True)

@@ -18,6 +18,7 @@ def launch(library: Library, query: str | None, *, picking: bool) -> Paper | Non
     # protocol every key, even Shift, would cross the link as an escape sequence.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
+    from tui_papers.ui.actions import ACTIONS
     from tui_papers.ui.app import PapersApp
     from tui_papers.ui.browser import Browser
     from tui_papers.ui.keys import Keymap
@@ -26,7 +27,7 @@ def launch(library: Library, query: str | None, *, picking: bool) -> Paper | Non
     settings = library.settings
     if settings.theme not in THEMES:
         raise mistake("the theme", settings.theme, THEMES)
-    browser = Browser(library, Keymap(settings.keys), query, picking=picking)
+    browser = Browser(library, Keymap(ACTIONS, settings.keys), query, picking=picking)
     driver = None
     if sys.platform != "win32":
         from tui_papers.ui.driver import Driver

@@ -28,11 +28,8 @@ class Pane(Widget):
         if place != self.place:
             self.place, self.display = place, place is not None
             if place:
-                self.styles.offset, self.styles.width, self.styles.height = (
-                    place.offset,
-                    place.width,
-                    place.height,
-                )
+                self.styles.offset = place.offset
+                self.styles.width, self.styles.height = place.size
         if base != self._base:
             self._base = base
             self.refresh()

@@ -1,68 +1,100 @@
 """The decisions on a paper: bookmark, read, dismiss, tags and note; and the same on all results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from tui_papers.describe import counted
-from tui_papers.library.build import Progress
-from tui_papers.library.edits import Change, renoted, retagged, setting, tag_name
+from tui_papers.library.edits import Change, renoted, retagged, setting, tag_name, undoing
 from tui_papers.paper import Paper
-from tui_papers.ui.browser import Browser, Job
-from tui_papers.ui.dialog import Dialog, Option, menu, narrowed
+from tui_papers.progress import Progress
+from tui_papers.search.query import parse
+from tui_papers.ui.browser import Browser, Job, Notice, Request, Step
+from tui_papers.ui.dialog import Dialog, Option, menu, narrowed, question
 from tui_papers.ui.draft import Draft
-from tui_papers.ui.outside import Outside
+
+
+def _save(browser: Browser, label: str, edits: Sequence[tuple[Paper, Change]]) -> None:
+    """Put a decision on disk. Only then does the screen show it, since it draws what the store holds."""
+    changes = zip(edits, browser.library.change_marks(edits), strict=True)
+    if changed := [(paper, before, after) for (paper, _), (before, after) in changes if before != after]:
+        browser.steps.append(Step(label, changed))
+    if browser.known_read_count is not None and len(edits) == 1:  # Counting again is slow with many marks.
+        browser.known_read_count += sum(new.read - old.read for paper, old, new in changed if not paper.near)
+    else:
+        browser.known_read_count = None
+
+
+def _tell_undoable(browser: Browser, outcome: str) -> None:
+    browser.tell(f"{outcome}; {browser.keymap.key('undo')} undoes")
+
+
+def _learn_and_move(browser: Browser, rows: int) -> None:
+    """Among recommendations, a decision ranks those below the cursor again."""
+    if any(
+        like == "bookmarks" or like.startswith("tag:") for like in parse(browser.query.text).values("like")
+    ):
+        browser.wanted = replace(browser.here, keep=browser.cursor + 1, then=rows)
+    else:
+        browser.move(rows)
+
+
+def undo(browser: Browser) -> None:
+    if not browser.steps:
+        raise Notice("Nothing to undo")
+    label, changes = browser.steps[-1]
+    browser.library.change_marks([(paper, undoing(before, after)) for paper, before, after in changes])
+    browser.steps.pop()
+    browser.known_read_count = None
+    paper = changes[0][0]
+    if (place := browser.results.find(paper.id)) is None:
+        browser.wanted = Request(browser.query.text, paper.id, only_news=True)
+    elif len(changes) == 1:
+        browser.move(place - browser.cursor)
+    browser.tell(f"Undid {label}: {paper.title}" if len(changes) == 1 else f"Undid {label}")
 
 
 def bookmark(browser: Browser, paper: Paper) -> None:
     wanted = not paper.mark.bookmarked
-    browser.save("the bookmark" if wanted else "removing the bookmark", [(paper, setting(bookmarked=wanted))])
-    browser.tell("Bookmarked" if wanted else f"Bookmark removed; {browser.keymap.key('undo')} undoes")
-    browser.learn()
+    _save(
+        browser, "the bookmark" if wanted else "removing the bookmark", [(paper, setting(bookmarked=wanted))]
+    )
+    _tell_undoable(browser, "Bookmarked" if wanted else "Bookmark removed")
+    _learn_and_move(browser, 0)
 
 
 def mark_read(browser: Browser, paper: Paper) -> None:
-    browser.save("marking read", [(paper, setting(read=True))])
+    _save(browser, "marking read", [(paper, setting(read=True))])
     browser.move(1)
 
 
 def mark_unread(browser: Browser, paper: Paper) -> None:
-    browser.save("marking unread", [(paper, setting(read=False))])
+    _save(browser, "marking unread", [(paper, setting(read=False))])
 
 
 def dismiss(browser: Browser, paper: Paper) -> None:
     wanted = not paper.mark.dismissed
-    browser.save("dismissing" if wanted else "bringing back", [(paper, setting(dismissed=wanted))])
-    browser.tell(f"Dismissed; {browser.keymap.key('undo')} undoes" if wanted else "No longer dismissed")
-    browser.learn()
-    if browser.wanted:
-        browser.wanted = replace(browser.wanted, then=1)
-    else:
-        browser.move(1)
+    _save(browser, "dismissing" if wanted else "bringing back", [(paper, setting(dismissed=wanted))])
+    _tell_undoable(browser, "Dismissed" if wanted else "No longer dismissed")
+    _learn_and_move(browser, 1)
 
 
 def _tag_dialog(
     browser: Browser, title: str, tags: tuple[str, ...], accept: Callable[[list[str]], object]
 ) -> None:
-    draft = Draft("".join(f"{tag}, " for tag in tags))
+    draft, marked = Draft("".join(f"{tag}, " for tag in tags)), browser.library.scope.marked
 
     def options(text: str) -> list[Option]:
         *done, typing = map(tag_name, text.split(","))
-        scope = browser.library.scope
-        known = [
-            Option(
-                tag,
-                partial(draft.set, "".join(f"{t}, " for t in (*done, tag) if t)),
-                f"{len(scope.marked(f'tag:{tag}')):,}",
-            )
-            for tag in scope.tags
-            if tag not in done
-        ]
-        return narrowed(typing, known)
+        start = "".join(f"{tag}, " for tag in done if tag)
+        uses = {tag: len(marked[f"tag:{tag}"]) for tag in marked.tags if tag not in done}
+        return narrowed(
+            typing, [Option(t, partial(draft.set, f"{start}{t}, "), f"{uses[t]:,}") for t in uses]
+        )
 
     def spelled(text: str) -> list[str]:
-        known = {tag.casefold(): tag for tag in browser.library.scope.tags}
+        known = {tag.casefold(): tag for tag in marked.tags}
         return [known.get(tag.casefold(), tag) for tag in map(tag_name, text.split(",")) if tag]
 
     hints = (("enter", "save"), ("tab", "complete"), (",", "next tag"), ("esc", "cancel"))
@@ -76,7 +108,7 @@ def tags(browser: Browser, paper: Paper) -> None:
 
     def accept(typed: list[str]) -> None:
         change = partial(retagged, added=set(typed) - set(editable), removed=set(editable) - set(typed))
-        browser.save("the tags", [(paper, change)])
+        _save(browser, "the tags", [(paper, change)])
 
     _tag_dialog(browser, "Tags", editable, accept)
 
@@ -84,10 +116,8 @@ def tags(browser: Browser, paper: Paper) -> None:
 def note(browser: Browser, paper: Paper) -> None:
     def accept(text: str) -> None:
         if text.strip() != paper.mark.note:
-            browser.save("the note", [(paper, renoted(paper.mark.note, text.strip()))])
-            browser.tell(
-                f"Note {'saved' if text.strip() else 'removed'}; {browser.keymap.key('undo')} undoes"
-            )
+            _save(browser, "the note", [(paper, renoted(paper.mark.note, text.strip()))])
+            _tell_undoable(browser, "Note saved" if text.strip() else "Note removed")
 
     hints = (("enter", "save"), ("ctrl+j", "new line"), ("ctrl+o", "$EDITOR"))
     browser.dialog = Dialog(
@@ -95,10 +125,15 @@ def note(browser: Browser, paper: Paper) -> None:
     )
 
 
-def continue_in_editor(browser: Browser, outside: Outside) -> None:
+def note_in_editor(browser: Browser, paper: Paper) -> None:
+    note(browser, paper)
+    continue_in_editor(browser)
+
+
+def continue_in_editor(browser: Browser) -> None:
     """Through the note's dialog, so that text which cannot be saved is still there."""
     if (dialog := browser.dialog) and dialog.accept:
-        dialog.draft.set(outside.edit(dialog.draft.text))
+        dialog.draft.set(browser.outside.edit(dialog.draft.text))
         dialog.accept(dialog.draft.text)
         browser.dialog = None
 
@@ -107,7 +142,7 @@ def all_results(browser: Browser) -> None:
     results = browser.current_results()
     papers = counted(results.count, "paper")
     if not results.count:
-        return browser.tell("There are no results to mark")
+        raise Notice("There are no results to mark")
 
     def run(label: str, change: Change) -> None:
         def work(progress: Progress) -> None:
@@ -115,17 +150,12 @@ def all_results(browser: Browser) -> None:
             for paper in islice(results, results.count):
                 edits.append((replace(paper, abstract=""), change))
                 progress(label, len(edits), results.count)
-            browser.save(f"“{label}”", edits)
+            _save(browser, f"“{label}”", edits)
 
-        browser.jobs.append(
-            Job(work, lambda _: browser.tell(f"Done: {label}; {browser.keymap.key('undo')} undoes"))
-        )
+        browser.jobs.append(Job(work, lambda _: _tell_undoable(browser, f"Done: {label}")))
 
     def confirm(label: str, change: Change) -> None:
-        browser.dialog = menu(
-            f"{label}?",
-            [Option("No", lambda: None, key="n"), Option("Yes", partial(run, label, change), key="y")],
-        )
+        browser.dialog = question(f"{label}?", partial(run, label, change))
 
     def with_tags(verb: str) -> None:
         def accept(typed: list[str]) -> None:
@@ -149,4 +179,3 @@ def all_results(browser: Browser) -> None:
         Option(f"Untag {papers}", partial(with_tags, "Untag"), key="T"),
     ]
     browser.dialog = replace(menu("All results", options), place="reader")
-    return None

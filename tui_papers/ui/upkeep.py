@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from tui_papers.errors import PapersError
-from tui_papers.library import downloads, shelf
-from tui_papers.library.build import Progress
+from tui_papers.library import shelf
+from tui_papers.library.downloads.sites import EXAMPLES
+from tui_papers.progress import Progress
 from tui_papers.ui.browser import Browser, Job
 from tui_papers.ui.dialog import Dialog, Option
 from tui_papers.ui.draft import Draft
@@ -25,7 +26,6 @@ def _in_background(browser: Browser, change: Callable[[list[str], list[str]], No
 
     def done(_: None) -> None:
         (browser.fail if problems else browser.tell)("; ".join(told + problems[:3]))
-        browser.ask(browser.here)
         embed(browser)
 
     browser.jobs.append(Job(work, done, background="sources"))
@@ -41,7 +41,7 @@ def add_source(browser: Browser) -> None:
         )
 
     draft = Draft()
-    examples = [Option(example, partial(draft.set, example)) for example in downloads.EXAMPLES]
+    examples = [Option(example, partial(draft.set, example)) for example in EXAMPLES]
     hints = (("enter", "add"), ("tab", "take the example"), ("esc", "cancel"))
     browser.dialog = Dialog(
         "Add a conference, feed, URL or path", lambda _: examples, accept, "reader", hints, True, draft=draft
@@ -50,7 +50,7 @@ def add_source(browser: Browser) -> None:
 
 def refresh(browser: Browser) -> None:
     def change(told: list[str], problems: list[str]) -> None:
-        problems[:0] = map(str, shelf.refresh(browser.library, told.append, problems.append))
+        problems[:0] = shelf.refresh(browser.library, told.append, problems.append)
 
     _in_background(browser, change)
 

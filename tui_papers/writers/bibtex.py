@@ -1,11 +1,11 @@
 """Write papers as BibTeX entries, which BibLaTeX reads too."""
 
 import re
-from collections.abc import Iterable
-from typing import TextIO
+from collections.abc import Iterable, Iterator
 
+from tui_papers.describe import DERIVED, links
 from tui_papers.paper import Paper
-from tui_papers.writers.fields import DERIVED, entry_type, keyed, labels, links
+from tui_papers.writers.fields import entry_type, keyed, labels
 from tui_papers.writers.latex import escaped, from_markup
 from tui_papers.writers.names import Name, names
 
@@ -22,11 +22,11 @@ _VENUE_FIELDS = {
 }
 
 
-def write(papers: Iterable[Paper], out: TextIO) -> None:
+def entries(papers: Iterable[Paper]) -> Iterator[str]:
     for number, (key, paper) in enumerate(keyed(papers)):
         kind = entry_type(paper)
         lines = [f"  {name} = {{{value}}},\n" for name, value in _fields(paper, kind).items() if value]
-        out.write("\n" * bool(number) + f"@{kind}{{{key},\n{''.join(lines)}}}\n")
+        yield "\n" * bool(number) + f"@{kind}{{{key},\n{''.join(lines)}}}\n"
 
 
 def _fields(paper: Paper, kind: str) -> dict[str, str]:
@@ -56,11 +56,8 @@ def _fields(paper: Paper, kind: str) -> dict[str, str]:
 
 def _author(name: Name) -> str:
     if not name.given:
-        return (
-            escaped(name.family)
-            if name.family.isalpha() and name.family.lower() != "and"
-            else _whole(name.family)
-        )
+        is_word = name.family.isalpha() and name.family.lower() != "and"
+        return escaped(name.family) if is_word else _whole(name.family)
     parts = filter(None, (name.family, name.suffix, name.given))
     return ", ".join(_whole(p) if re.search(r"(?i),|\band\b", p) else escaped(p) for p in parts)
 

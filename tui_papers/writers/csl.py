@@ -1,19 +1,20 @@
 """Write papers as CSL-JSON, the format of pandoc and Zotero."""
 
 import json
-from collections.abc import Iterable
-from typing import Any, TextIO
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from tui_papers.describe import links
 from tui_papers.paper import Paper
-from tui_papers.writers.fields import TYPES, entry_type, keyed, labels, links, notes
+from tui_papers.writers.fields import TYPES, entry_type, keyed, labels, notes
 from tui_papers.writers.names import Name, names
 
 
-def write(papers: Iterable[Paper], out: TextIO) -> None:
-    out.write("[")
+def items(papers: Iterable[Paper]) -> Iterator[str]:
+    yield "["
     for number, (key, paper) in enumerate(keyed(papers)):
-        out.write("," * bool(number) + "\n  " + json.dumps(_item(key, paper), ensure_ascii=False))
-    out.write("\n]\n")
+        yield "," * bool(number) + "\n  " + json.dumps(_item(key, paper), ensure_ascii=False)
+    yield "\n]\n"
 
 
 def _item(key: str, paper: Paper) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What the formats say of a paper: its JSON object, entry type, citation key and links."""
+"""What the formats say of a paper: its JSON object, entry type and citation key."""
 
 import re
 import unicodedata
@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from tui_papers.paper import RECORD_FIELDS, Paper, record_values
+from tui_papers.describe import DERIVED
+from tui_papers.paper import FLAGS, RECORD_FIELDS, Paper, record_values
 from tui_papers.text import clean, one_line
 
-DERIVED = "Title derived from the abstract"
+_MAIN = "id title title_derived authors abstract venue year url doi sources near"
+_DETAILS = "keywords pdf code arxiv openreview area presentation session time place kind volume issue pages publisher"
 
 # Each BibTeX type, with its RIS and CSL equivalents.
 TYPES = {
@@ -64,51 +66,12 @@ def as_json(paper: Paper) -> dict[str, Any]:
     """The object that `--json` prints."""
     paper = cleaned(paper)
     mark = paper.mark
-    details = (
-        "pdf code arxiv openreview area presentation session time place kind volume issue pages publisher"
-    )
     return {
-        "id": paper.id,
-        "title": paper.title,
-        "title_derived": paper.title_derived,
-        "authors": list(paper.authors),
-        **{name: getattr(paper, name) for name in ("abstract", "venue", "year", "url", "doi")},
-        "sources": list(paper.sources),
-        "near": paper.near,
-        **{name: getattr(mark, name) for name in ("bookmarked", "read", "dismissed")},
-        "tags": list(mark.tags),
-        "note": mark.note,
-        "keywords": list(paper.keywords),
-        **{name: getattr(paper, name) for name in details.split()},
+        **{name: getattr(paper, name) for name in _MAIN.split()},
+        **{name: getattr(mark, name) for name in (*FLAGS, "tags", "note")},
+        **{name: getattr(paper, name) for name in _DETAILS.split()},
         "citekey": citation_key(paper),
     }
-
-
-def citation(paper: Paper) -> str:
-    """One readable line that names the paper."""
-    authors = f"{paper.authors[0]} et al." if len(paper.authors) > 3 else ", ".join(paper.authors)
-    title = f"{paper.title} [{DERIVED.lower()}]" if paper.title_derived else paper.title
-    parts = [part if part[-1] in ".?!" else f"{part}." for part in (authors, title, _where(paper)) if part]
-    return one_line(" ".join(parts + links(paper)[:1]))
-
-
-def _where(paper: Paper) -> str:
-    """The venue and the year, said once."""
-    year = str(paper.year or "")
-    return paper.venue if year in paper.venue else f"{paper.venue} {year}".strip()
-
-
-def links(paper: Paper) -> list[str]:
-    """The paper's own address, then those that its ids lead to."""
-    found = [paper.url] if paper.url else []
-    for name, site in (
-        (paper.arxiv, "https://arxiv.org/abs/"),
-        (paper.openreview, "https://openreview.net/forum?id="),
-        (paper.doi if not paper.url else "", "https://doi.org/"),
-    ):
-        if name and not (name in paper.url and site.split("/")[2] in paper.url):
-            found.append(site + name)
-    return found
 
 
 def labels(paper: Paper) -> list[str]:

@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TextIO
 
+from tui_papers.describe import DERIVED, joined, links
 from tui_papers.paper import Paper
-from tui_papers.writers.fields import DERIVED, links
 
 _MARKUP = re.compile(
     r"[\\`*$]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:\[])|~(?=~)|(?<= )#+$"
 )
 
 
-def write(papers: Iterable[Paper], out: TextIO) -> None:
-    out.write("# Reading list\n")
+def reading_list(papers: Iterable[Paper]) -> Iterator[str]:
+    yield "# Reading list\n"
     for paper in papers:
-        out.write("".join(f"\n{block}\n" for block in _blocks(paper) if block))
+        yield from (f"\n{block}\n" for block in _blocks(paper) if block)
 
 
 def _blocks(paper: Paper) -> Iterator[str]:
     yield f"## {_escaped(paper.title)}"
-    session = ", ".join(filter(None, (paper.presentation, paper.session, paper.time, paper.place)))
+    session = joined(paper.presentation, paper.session, paper.time, paper.place)
     comma = "; " if re.search(",| and ", "".join(paper.authors)) else ", "
     facts = [
         ("Authors", _escaped(comma.join(paper.authors))),

@@ -12,7 +12,6 @@ _GROUP = re.compile(
     r"|organi[sz]ation|association|society|network|project|initiative|investigators)\b",
     re.IGNORECASE,
 )
-_FAMILY_FIRST = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # Chinese, Japanese and Korean script
 _PARTICLE = re.compile(r" (?:van|von|de[lnr]?|della|d[aiou]|d[ao]s|l[ae]|te[nr]|bin|al|el) ")
 
 
@@ -33,7 +32,8 @@ def _split(author: str, family: str) -> Name:
     name, suffix = (author[: end.start()], end[1]) if (end := _SUFFIX.search(author)) else (author, "")
     family = _SUFFIX.sub("", family)
     if not family or not f" {name}".endswith(f" {family}"):
-        if _GROUP.search(name) or _FAMILY_FIRST.match(name):
+        is_east_asian = "\u3040" <= name[:1] <= "\ud7af"  # Its family name comes first.
+        if is_east_asian or _GROUP.search(name):
             return Name(author)
         particle = _PARTICLE.search(name)
         family = name[particle.start() + 1 :] if particle else name.rpartition(" ")[2]

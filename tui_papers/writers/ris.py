@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TextIO
 
+from tui_papers.describe import links
 from tui_papers.paper import Paper
 from tui_papers.text import one_line
-from tui_papers.writers.fields import TYPES, entry_type, keyed, labels, links, notes
+from tui_papers.writers.fields import TYPES, entry_type, keyed, labels, notes
 from tui_papers.writers.names import names
 
 
-def write(papers: Iterable[Paper], out: TextIO) -> None:
+def records(papers: Iterable[Paper]) -> Iterator[str]:
     for key, paper in keyed(papers):
         # One line each, since a line within a value could pass for a tag.
-        lines = [f"{tag}  - {text}\n" for tag, value in _tags(key, paper) if (text := one_line(value))]
-        out.write("".join(lines) + "ER  - \n\n")
+        yield from (f"{tag}  - {text}\n" for tag, value in _tags(key, paper) if (text := one_line(value)))
+        yield "ER  - \n\n"
 
 
 def _tags(key: str, paper: Paper) -> Iterator[tuple[str, str]]:

@@ -6,8 +6,10 @@ import pytest
 
 from tests.library.downloads.loopback import Server, fence
 from tui_papers.errors import DownloadError
-from tui_papers.library import downloads
 from tui_papers.library.downloads import transfer, waiting
+from tui_papers.library.downloads.refresh import fetch
+from tui_papers.library.downloads.sites import shown
+from tui_papers.library.downloads.store import read_stored, stored_path
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +58,7 @@ class Downloads:
         self.warnings = []
 
     def fetch(self, spec, progress=lambda *_: None, **options):
-        return downloads.fetch(self.directory, spec, progress=progress, warn=self.warnings.append, **options)
+        return fetch(self.directory, spec, progress=progress, warn=self.warnings.append, **options)
 
     def failure(self, spec):
         """The message of a fetch that has to fail and leave the stored copy as it is."""
@@ -65,11 +67,11 @@ class Downloads:
             self.fetch(spec)
         message = str(caught.value)
         assert self.state(spec) == before
-        assert message.startswith(downloads.shown(spec) + ": ") and "; " in message and message.isprintable()
+        assert message.startswith(shown(spec) + ": ") and "; " in message and message.isprintable()
         return message
 
     def path(self, spec):
-        return downloads.stored_path(self.directory, spec)
+        return stored_path(self.directory, spec)
 
     def state(self, spec):
         path = self.path(spec)
@@ -77,7 +79,7 @@ class Downloads:
 
     def records(self, spec):
         with self.path(spec).open("rb") as file:
-            return list(downloads.read_stored(file, spec))
+            return list(read_stored(file, spec))
 
     def numbers(self, spec, only_new=False):
         return [int(record.title.split()[-1]) for record in self.records(spec) if record.new or not only_new]

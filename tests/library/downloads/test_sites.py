@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.library.downloads import replies
 from tui_papers.errors import DownloadError
-from tui_papers.library.downloads import EXAMPLES, canonical, is_remote, shown, stored_path
-from tui_papers.library.downloads.sites import locate
+from tui_papers.library.downloads.sites import EXAMPLES, canonical, is_remote, locate, shown
+from tui_papers.library.downloads.store import stored_path
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_credentials_show_in_neither_name_nor_file_name(tmp_path):
 
 
 def test_importing_loads_neither_httpx_nor_the_readers():
-    code = "import sys, tui_papers.library.downloads; print({'httpx', 'python_calamine'} & set(sys.modules))"
+    code = "import sys, tui_papers.library.shelf; print({'httpx', 'python_calamine'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.library.downloads.loopback import Reply
 from tests.library.downloads.replies import ANNOUNCEMENTS, announcements, bibtex
 from tui_papers.errors import SourceError
-from tui_papers.library.downloads import discard
+from tui_papers.library.downloads.store import discard
 
 
 def test_a_list_is_replaced_and_its_additions_are_new(server, store):

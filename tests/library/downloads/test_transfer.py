@@ -14,7 +14,7 @@ from tests.library.downloads.loopback import HOST, Reply
 from tests.library.downloads.replies import SIGN_IN, bibtex
 from tui_papers import __version__
 from tui_papers.errors import DownloadError
-from tui_papers.library.downloads import download_file, transfer, visit
+from tui_papers.library.downloads import transfer, visit
 
 GZIP = {"Content-Encoding": "gzip"}
 STALL = Reply(bibtex(1, 2), stop_at=40, stall=True)
@@ -186,8 +186,8 @@ def test_a_file_is_saved_whole_or_not_at_all(server, start_server, tmp_path):
     model, path = bytes(range(256)) * 999, tmp_path / "model" / "model.onnx"
     stored = start_server().serve("/b", model, Reply(model, stop_at=99), SIGN_IN, model)
     url = server.serve("/a", moved(stored))
-    download_file(url, path, lambda *_: None)
+    transfer.save(url, path, lambda *_: None)
     for why, limit in (("cut off", len(model)), ("browser as .*model.onnx", 999), ("larger", 999)):
         with pytest.raises(DownloadError, match=why):
-            download_file(url, path, lambda *_: None, limit=limit)
+            transfer.save(url, path, lambda *_: None, limit=limit)
     assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], model)

@@ -1,30 +1,33 @@
 """Weighs what a site offers against the stored copy, and stores the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tui_papers import __version__
 from tui_papers.errors import SourceError
-from tui_papers.identity import SHORTEST_ABSTRACT, identify, same_paper
-from tui_papers.library.downloads import store, waiting
+from tui_papers.files import locked
+from tui_papers.identity import SHORTEST_ABSTRACT, Catalogue, identify
+from tui_papers.library.downloads import store
 from tui_papers.library.downloads.sites import locate, shown
-from tui_papers.library.downloads.transfer import LATER, Failure, Progress, reported
+from tui_papers.library.downloads.transfer import LATER, Failure, reported
 from tui_papers.library.downloads.visit import Visit
 from tui_papers.paper import Identity, Record
+from tui_papers.progress import Progress, Tell
 
 _IF_MEANT = f"{LATER}, or `remove` and `add` the source if that is how it should be"
 
 
-def refresh(
+def fetch(
     directory: Path,
     spec: str,
     progress: Progress,
-    warn: Callable[[str], None],
-    input_format: str | None,
-    encoding: str | None,
+    warn: Tell,
+    input_format: str | None = None,
+    encoding: str | None = None,
 ) -> store.Fetched:
+    """Bring the source's stored file up to date, whole or not at all."""
     site = locate(spec)
     name, path = shown(site.spec), store.stored_path(directory, spec)
     options = {} if site.shorthand else {"input_format": input_format, "encoding": encoding}
@@ -33,7 +36,7 @@ def refresh(
         directory.mkdir(parents=True, exist_ok=True)
         before = _edition(path)
         with (
-            waiting.turn(path.with_suffix(".lock"), lambda: progress(f"{name}: waiting", 0, None)),
+            locked(path.with_suffix(".lock"), tick=lambda: progress(f"{name}: waiting", 0, None)),
             Visit(site, directory, progress, options) as visit,
         ):
             stored, whole = _load(path, name)
@@ -81,48 +84,30 @@ def _load(path: Path, name: str) -> tuple[list[Record], bool]:
     return records, True
 
 
-class _Catalogue:
-    """Records that can be found by the paper they describe."""
-
-    def __init__(self, records: list[Record], tick: Callable[[], None]) -> None:
-        self.records: list[Record] = []
-        self._by_key: dict[str, list[tuple[Identity, int]]] = {}
-        for record in records:
-            self.add(record)
-            if len(self.records) % 1000 == 0:
-                tick()
-
-    def add(self, record: Record) -> None:
-        identity = identify(record)
-        for key in identity.keys:
-            self._by_key.setdefault(key, []).append((identity, len(self.records)))
-        self.records.append(record)
-
-    def find(self, record: Record) -> int | None:
-        identity = identify(record)
-        candidates = (entry for key in identity.keys for entry in self._by_key.get(key, ()))
-        return next((place for other, place in candidates if same_paper(identity, other)), None)
+def _ticking(records: list[Record], tick: Callable[[], None]) -> Iterator[tuple[Identity, Record]]:
+    for number, record in enumerate(records):
+        if number % 1000 == 0:
+            tick()
+        yield identify(record), record
 
 
 def _updated(old: list[Record], visit: Visit, last: store.Receipt, tick: Callable[[], None]) -> list[Record]:
-    catalogue = _Catalogue(old, tick)
-    offered = visit.records(lambda record: catalogue.find(record) is not None)
+    known = list(old)
+    places = Catalogue((identity, place) for place, (identity, _) in enumerate(_ticking(old, tick)))
+    offered = visit.records(lambda record: bool(places.find(identify(record))))
     if not old and not visit.feed:
         return offered  # Adding a conference is no news: it would drown a day's papers in `is:new`.
     records = []
-    for number, record in enumerate(offered):
-        if number % 1000 == 0:
-            tick()
-        if (place := catalogue.find(record)) is None:
-            record = replace(record, new=True)
-            catalogue.add(record)
-        else:
-            known = catalogue.records[place]
-            record = replace(record, new=known.new, abstract=record.abstract or known.abstract)
-            catalogue.records[place] = record
-        records.append(record)
+    for identity, record in _ticking(offered, tick):
+        if not (found := places.find(identity)):
+            found = [len(known)]
+            places.add(identity, len(known))
+            known.append(replace(record, new=True))
+        before = known[found[0]]
+        known[found[0]] = replace(record, new=before.new, abstract=record.abstract or before.abstract)
+        records.append(known[found[0]])
     if visit.feed:
-        return catalogue.records[len(old) :] + catalogue.records[: len(old)]
+        return known[len(old) :] + known[: len(old)]
     if len(records) < len(old):
         if len(visit.warnings) > last.warnings:
             raise Failure(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -10,10 +11,9 @@ from typing import Any, BinaryIO, NamedTuple
 from tui_papers.errors import DownloadError, SourceError, cause
 from tui_papers.files import replacing
 from tui_papers.library.downloads.sites import canonical, shown
-from tui_papers.paper import RECORD_FIELDS, Record, record_from_dict, record_to_dict, record_values
+from tui_papers.paper import Record, record_from_dict, record_to_dict
 
 FORMAT, VERSION = "tui-papers download", 1
-_TYPES = tuple(map(type, record_values(Record(year=0))))
 
 
 class Fetched(NamedTuple):
@@ -58,12 +58,10 @@ def read_stored(stream: BinaryIO, name: str) -> Iterator[Record]:
         raise LaterFormatError(f"{shown(name)}: stored by a later release; upgrade tui-papers")
     sound = 0
     for line in stream:
-        stored = _object(line)
-        record = record_from_dict(stored)
-        values = zip(RECORD_FIELDS, record_values(record), _TYPES, strict=True)
-        if stored and all(type(value) is kind for field, value, kind in values if field in stored):
-            sound += 1
-            yield record
+        with suppress(ValueError):
+            if stored := _object(line):
+                yield record_from_dict(stored)
+                sound += 1
     if header.get("papers") != sound:
         raise SourceError(f"{shown(name)}: the stored copy is damaged; run `tui-papers refresh`")
 

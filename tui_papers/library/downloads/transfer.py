@@ -18,10 +18,12 @@ from tui_papers.errors import DownloadError, cause
 from tui_papers.files import replacing
 from tui_papers.library.downloads import waiting
 from tui_papers.library.downloads.sites import shown
+from tui_papers.progress import Progress
 from tui_papers.text import one_line
 
 SILENCE = 30.0  # seconds without a byte
 DEADLINE = 30 * 60.0  # seconds for one request, however steadily it trickles
+LARGEST = 512 << 20  # bytes
 TRIES = 4
 FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 60.0
@@ -35,8 +37,6 @@ _ARXIV_ERROR = re.compile(
     rb"(?s)(?:<id[^>]*>https?://arxiv\.org/api/errors|<title>Feed error for query)"
     rb".*?<(?:summary|subtitle|description)[^>]*>([^<]*)"
 )
-
-Progress = Callable[[str, int, int | None], None]
 
 
 class Failure(Exception):
@@ -59,7 +59,8 @@ def reported(name: str, directory: Path) -> Iterator[None]:
         raise DownloadError(one_line(f"{name}: cannot store it: {cause(error)}; {advice}")) from error
 
 
-def save(url: str, path: Path, progress: Progress, limit: int) -> None:
+def save(url: str, path: Path, progress: Progress, limit: int = LARGEST) -> None:
+    """Save the file at `url` as `path`, whole or not at all."""
     with reported(shown(url), path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

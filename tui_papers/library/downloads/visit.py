@@ -17,10 +17,10 @@ from tui_papers import readers
 from tui_papers.errors import SourceError
 from tui_papers.library.downloads import programme
 from tui_papers.library.downloads.sites import Site, shown
-from tui_papers.library.downloads.transfer import BY_HAND, HEAD, TRIES, Client, Failure, Progress
+from tui_papers.library.downloads.transfer import BY_HAND, HEAD, LARGEST, TRIES, Client, Failure
 from tui_papers.paper import Record
+from tui_papers.progress import Progress
 
-LARGEST = 512 << 20
 MOST_PAGES = 500
 ARXIV_PAGE, ARXIV_MOST = 200, 1000
 
@@ -197,9 +197,7 @@ class Visit(ExitStack):
         events = [result for result in results if isinstance(result, dict)]
         if site.venue or any("eventtype" in event for event in events):
             abstracts = self._abstracts(events) if site.venue else {}
-            strays = [
-                result for result in results if not isinstance(result, dict)
-            ]  # The reader reports these.
+            strays = [one for one in results if not isinstance(one, dict)]  # for the reader to report
             results = programme.papers(events, abstracts, str(origin.copy_with(userinfo=b""))) + strays
         for record in self._read(io.BytesIO(json.dumps({"results": results}).encode())):
             yield replace(record, venue=site.venue, year=site.year) if site.venue else record

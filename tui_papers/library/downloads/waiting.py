@@ -1,4 +1,4 @@
-"""Waits that the user can see and cancel: a pause, another process's lock, and arXiv's rate."""
+"""Waits that the user can see and cancel: a pause, and arXiv's rate."""
 
 import os
 import time
@@ -20,20 +20,10 @@ def pause(seconds: float, tick: Callable[[], None]) -> None:
 
 
 @contextmanager
-def turn(lock: Path, tick: Callable[[], None]) -> Iterator[None]:
-    while True:
-        with locked(lock, wait=False) as held:
-            if held:
-                yield
-                return
-        pause(TICK, tick)
-
-
-@contextmanager
 def arxiv_turn(directory: Path, tick: Callable[[], None]) -> Iterator[None]:
     """One request at a time, with an interval after each. Files carry that from one command to the next."""
     stamp = directory / "arxiv.last"
-    with turn(directory / "arxiv.lock", tick):
+    with locked(directory / "arxiv.lock", tick=tick):
         if stamp.exists():
             elapsed = max(0.0, time.time() - stamp.stat().st_mtime)  # The clock may have been set back.
             pause(ARXIV_INTERVAL - elapsed, tick)

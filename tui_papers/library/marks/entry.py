@@ -8,9 +8,8 @@ from hashlib import sha1
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tui_papers.identity import joined
-from tui_papers.paper import Identity, Mark, Record, record_to_dict
+from tui_papers.paper import FLAGS, Identity, Mark, Record, record_to_dict
 
-FLAGS = ("bookmarked", "read", "dismissed")
 NOTE_DIVIDER = "\n\n---\n\n"
 
 # A note's id depends on its text, so this set is a stored format, and apart from the renderer's cleaning.

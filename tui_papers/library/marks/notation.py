@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import Any, TextIO, TypeVar
 
 from tui_papers.errors import MarksError, cause
-from tui_papers.library.marks.entry import FLAGS, Entry, Timed, safe, safe_fields
-from tui_papers.paper import RECORD_FIELDS, Identity, Record
+from tui_papers.library.marks.entry import Entry, Timed, safe, safe_fields
+from tui_papers.paper import FLAGS, Identity, record_from_dict, record_to_dict
 
 FORMAT, VERSION = "tui-papers-marks", 1
 MOST_KEYS = 400  # within what SQLite looks up at once
@@ -18,7 +18,6 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
 _KEY = re.compile(r"[a-z][0-9a-f]{16}")
 _NOTE_ID = re.compile(r"[0-9a-f]{12}")
 _TYPE_NAMES = {bool: "true or false", int: "a number", str: "text", list: "a list", dict: "an object"}
-_BLANK = Record()
 T = TypeVar("T")
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -130,12 +129,4 @@ def _hashes(value: object, shape: re.Pattern[str], what: str) -> list[str]:
 
 def _copy(value: object) -> Timed[dict[str, Any]]:
     at, given = _timed(value, dict, "the copy")
-    fields = {name: given[name] for name in RECORD_FIELDS if name in given}
-    for name, content in fields.items():
-        blank, what = getattr(_BLANK, name), f"the copy's {name}"
-        if isinstance(blank, tuple):
-            for text in _typed(content, list, what):
-                _typed(text, str, f"each of {what}")
-        else:
-            _typed(content, int if name == "year" else type(blank), what)
-    return Timed(at, safe_fields(fields))
+    return Timed(at, safe_fields(record_to_dict(record_from_dict(given))))

@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from tui_papers.describe import counted
-from tui_papers.library.sources import BUNDLED, KEPT
+from tui_papers.library.sources import BUNDLED
 from tui_papers.search.query import terms
 from tui_papers.ui.browser import Browser
 from tui_papers.ui.completion import completions
@@ -43,7 +43,7 @@ def typed(
 
 def search_bar(browser: Browser, look: Look, width: int) -> Line:
     results, draft = browser.results, browser.query
-    total = len(browser.library.collection.index)
+    total = len(browser.library.scope.index)
     count = counted(total, "paper") if results.count == total else f"{results.count:,} of {total:,}"
     corrected = " ".join(results.corrections.values())
     right = painted(
@@ -91,7 +91,7 @@ def status(browser: Browser, look: Look, width: int) -> Line:
     key = browser.keymap.key
     if browser.dialog:
         return _hints(look, list(browser.dialog.hints), width)
-    if browser.focus == "search" and (options := completions(browser.library, browser.query)[1]):
+    if browser.focus == "search" and (options := completions(browser.library.scope, browser.query)[1]):
         line = [
             (" tab ", look.accent),
             *painted(look, options[0].strip()),
@@ -133,10 +133,7 @@ def rule(browser: Browser, look: Look, width: int, joint: int | None = None) -> 
     collection = browser.library.collection
     text = "─" * width if joint is None else "─" * joint + "┬" + "─" * (width - joint - 1)
     offer = " whole conference: tui-papers add neurips:2026 ─"
-    only_bundled = collection.is_library and {source.source for source in collection.sources} <= {
-        BUNDLED,
-        KEPT,
-    }
+    only_bundled = collection.is_library and all(one.source == BUNDLED for one in collection.sources)
     if only_bundled and len(offer) < width - (joint or 0):
         text = text[: -len(offer)] + offer
     return painted(look, text, look.dim)

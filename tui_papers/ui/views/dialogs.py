@@ -1,9 +1,9 @@
 """Draw a dialog, and the help."""
 
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 
 from tui_papers.ui.dialog import Dialog, Option
-from tui_papers.ui.keys import ACTIONS, Keymap
+from tui_papers.ui.keys import Keymap
 from tui_papers.ui.lines import NO_STYLE, Line, clipped, indented, painted, spread, width_of, wrapped
 from tui_papers.ui.look import Look
 from tui_papers.ui.views.bars import typed
@@ -91,7 +91,7 @@ def help_lines(dialog: Dialog, keymap: Keymap, look: Look, width: int, height: i
         group: [
             (" ".join(keymap.keys(action.id)), action.label) for action in actions if keymap.keys(action.id)
         ]
-        for group, actions in groupby(ACTIONS, key=lambda action: action.group)
+        for group, actions in keymap.groups.items()
     }
     columns: list[list[Line]] = [[] for _ in range(max(1, min(3, width // _COLUMN)))]
     column_width = min(48, width // len(columns))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.style import Style
 
-from tui_papers.describe import byline, details, standing, when
+from tui_papers.describe import byline, details, joined, standing, when
 from tui_papers.paper import Paper
 from tui_papers.search.highlight import Highlighter
 from tui_papers.search.query import parse
@@ -79,7 +79,7 @@ def _sign(look: Look, paper: Paper) -> Piece:
 
 
 def _row(browser: Browser, look: Look, place: int, width: int, tall: bool) -> list[Line]:
-    paper = browser.paper_at(place)
+    paper = browser.results[place]
     mark, here = paper.mark, place == browser.cursor
     bar = (look.text("▌"), look.dim if browser.focus == "reader" else look.accent) if here else _BLANK
     gutter = [bar, _sign(look, paper), _BLANK, ("~", look.dim) if paper.title_derived else _BLANK]
@@ -93,7 +93,7 @@ def _row(browser: Browser, look: Look, place: int, width: int, tall: bool) -> li
     room = width - _GUTTER - 1
     matches = browser.results.highlighter.spans
     if "sort:time" in browser.results.query:
-        text = ", ".join(filter(None, (when(paper), paper.place, paper.session))) or "no time given"
+        text = joined(when(paper), paper.place, paper.session) or "no time given"
     else:
         text = why(browser, paper, room - 2)
     if not text and width_of(title) > room and matches(paper.title) and not matches(" ".join(paper.authors)):
@@ -130,13 +130,13 @@ def _advice(browser: Browser, look: Look, width: int) -> list[Line]:
     key: Callable[[str], str] = browser.keymap.key
     query = browser.results.query.strip()
     back = f"{key('back')} goes back."
-    if not len(browser.library.collection.index):
+    if not len(browser.library.scope.index):
         heading, steps = (
             "Your library is empty",
             f"Press {key('palette')} and choose “add”, or quit and run:\ntui-papers add bundled",
         )
     elif query == "is:bookmarked" or (
-        "like:bookmarks" in query and not browser.library.scope.marked("bookmarked")
+        "like:bookmarks" in query and not browser.library.scope.marked["bookmarked"]
     ):
         heading, steps = "No bookmarks yet", f"Press {key('bookmark')} on a paper to keep it. {back}"
     elif not query:
@@ -188,7 +188,7 @@ def reader(browser: Browser, look: Look, width: int, *, explain: bool) -> list[L
     lines = [line for part in heading if part for line in wrapped(part, width)]
     abstract = _marked(browser, look, paper.abstract, source=paper.original.abstract, shortest=3)
     lines += [[], *wrapped(abstract or painted(look, "The source has no abstract.", look.dim), width), []]
-    topics = ", ".join(browser.library.topics_of(paper))
+    topics = ", ".join(browser.library.scope.topics.of(paper))
     for name, value in [("topics", topics)] * bool(topics) + details(paper):
         style = look.accent if value.startswith("http") else look.dim
         first, *rest = wrapped(

@@ -42,6 +42,10 @@ class Group:
         identity = joined(entry.identity for entry in entries) if entries[1:] else entries[0].identity
         return cls(entries, identity, paper_id, derived_title)
 
+    @property
+    def files(self) -> list[int]:
+        return list(dict.fromkeys(entry.file for entry in self.entries))
+
     def record(self) -> Record:
         return _best_of([entry.record for entry in self.entries])
 

@@ -1,0 +1,87 @@
+"""The user's marks by paper id, as a search reads them. They never enter the index."""
+
+from collections.abc import Mapping, Set
+from functools import cached_property
+
+from tui_papers.paper import FLAGS, Mark
+from tui_papers.search.vocabulary import within
+from tui_papers.search.words import is_cjk, stems, words
+
+_LATEST = 30
+
+
+class Marked:
+    """A state is a flag such as "read", or "tag:NAME". One thread may update this while others read it."""
+
+    def __init__(self) -> None:
+        self.papers: dict[str, set[str]] = {}  # by state
+        self.latest: dict[str, list[str]] = {}  # the last few to get each state, which some have lost again
+        self.notes = Notes({})
+
+    def __getitem__(self, state: str) -> Set[str]:
+        return self.papers.get(state, frozenset())
+
+    def mark(self, paper_id: str) -> Mark:
+        held = [state for state, papers in list(self.papers.items()) if paper_id in papers]
+        return Mark(
+            **{flag: True for flag in FLAGS if flag in held},
+            tags=tuple(sorted(state.removeprefix("tag:") for state in held if state not in FLAGS)),
+            note=self.notes.texts.get(paper_id, ""),
+        )
+
+    def update(self, marks: Mapping[str, Mark]) -> None:
+        for paper_id, mark in marks.items():
+            held = {*mark.flags, *(f"tag:{tag}" for tag in mark.tags)}
+            for state in self.papers.keys() - held:
+                self.papers[state].discard(paper_id)
+            for state in held:
+                if paper_id not in self[state]:
+                    self.latest[state] = [paper_id, *self.latest.get(state, ())][:_LATEST]
+                self.papers.setdefault(state, set()).add(paper_id)
+        texts = self.notes.texts
+        if changed := {
+            paper: mark.note for paper, mark in marks.items() if mark.note != texts.get(paper, "")
+        }:
+            self.notes = Notes({paper: note for paper, note in (texts | changed).items() if note})
+
+    @property
+    def tags(self) -> list[str]:
+        """The tags in use, commonest first."""
+        used = [state for state, papers in list(self.papers.items()) if papers and state not in FLAGS]
+        used.sort(key=lambda state: (-len(self[state]), state))
+        return [state.removeprefix("tag:") for state in used]
+
+    def tagged(self, typed: str) -> list[str]:
+        """The states that a typed tag stands for."""
+        return [f"tag:{tag}" for tag in self.tags if tag.casefold() == typed.lstrip("#").casefold()]
+
+
+class Notes:
+    """Finds words in the notes."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self.texts = texts  # by paper id
+
+    @cached_property
+    def _papers(self) -> dict[str, list[str]]:
+        papers: dict[str, list[str]] = {}
+        for paper, note in self.texts.items():
+            for word in set(words(note)):
+                papers.setdefault(word, []).append(paper)
+        return papers
+
+    def with_word(self, word: str, *, typos: bool) -> tuple[list[str], set[str]]:
+        """The words in notes that a typed word may stand for, and the papers that have them."""
+        if is_cjk(word):
+            return [], self.with_phrase(list(word))
+        known, stem = list(self._papers), stems([word])
+        alike = (form for form in known if form.startswith(word[:2]))
+        forms = [form for form in alike if form.startswith(word) or stems([form]) == stem]
+        if typos and not forms and known and len(word) > 3:
+            forms = within(word, known, 2 if len(word) > 7 else 1)
+        return forms, {paper for form in forms for paper in self._papers[form]}
+
+    def with_phrase(self, sequence: list[str]) -> set[str]:
+        wanted = f" {' '.join(sequence)} "
+        candidates = self._papers.get(sequence[0], ())
+        return {paper for paper in candidates if wanted in f" {' '.join(words(self.texts[paper]))} "}

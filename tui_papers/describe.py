@@ -49,6 +49,11 @@ def when(paper: Paper) -> str:
     return f"{moment:%a} {moment.day} {moment:%b}" + f" {moment:%H:%M}" * (len(paper.time) > 10)
 
 
+def slot(paper: Paper) -> str:
+    """When and where to find it at its conference."""
+    return joined(when(paper), paper.place, paper.session)
+
+
 def links(paper: Paper) -> list[str]:
     """The paper's own address, then those that its ids lead to."""
     found = [paper.url] if paper.url else []
@@ -72,7 +77,6 @@ def citation(paper: Paper) -> str:
 
 def details(paper: Paper) -> list[tuple[str, str]]:
     rows = [
-        ("when", joined(when(paper), paper.session, paper.place)),
         ("area", paper.area.replace("->", ": ")),
         ("keywords", ", ".join(paper.keywords)),
         ("link", paper.url),

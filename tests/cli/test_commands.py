@@ -175,3 +175,17 @@ def test_the_completion_script_is_valid(shell):
     script = run(env=os.environ | {"_TUI_PAPERS_COMPLETE": f"{shell}_source"}).stdout
     assert "tui-papers" in script
     assert subprocess.run([shell, "-n"], input=script, text=True).returncode == 0
+
+
+def test_a_limit_without_its_space_is_explained(file):
+    assert "write -n 1" in run("search", "--in", file, "-n1", "heron").stderr
+
+
+def test_a_replaced_note_is_printed(file):
+    assert run("mark", "--in", file, "10.1234/orchard.7", "--note", "first").stderr == ""
+    assert "the note was: first" in run("mark", "--in", file, "10.1234/orchard.7", "--note", "second").stderr
+
+
+def test_a_schedule_has_its_times(file):
+    lines = run("search", "--in", file, "sort:time").stdout.splitlines()
+    assert lines[1].strip() == "Tue 8 Dec 11:00, Poster Session 12"

@@ -142,6 +142,11 @@ def test_a_correction_is_told_and_a_common_word_is_left_alone(tmp_path):
         ("year:last", "2023..2025"),
         ("venue:icml venue:iclr", "put OR"),
         ("venue:nuerips", "venue:NeurIPS"),
+        ("venue:papers", "source:papers"),
+        ("session:poster-sesion-1", 'session:"Poster Session 1"'),
+        ("heron NOT survey", "-survey"),
+        ("author: tavi", "author:tavi"),
+        ("is:bookmarked heron", "2 papers without is:bookmarked"),
     ],
 )
 def test_a_mistyped_filter_gets_a_hint(library, query, hint):
@@ -218,3 +223,27 @@ def test_a_long_question_prefers_papers_that_use_the_words_of_its_best_answers(t
     with Library.open([write(tmp_path / "p.jsonl", best + others + many(30))]) as library:
         found = titles(library.search("why does wing flutter trouble heated aircraft at very high speed"))
     assert found.index("On the subject") < found.index("Off the subject")
+
+
+def test_hints_know_the_marks(library):
+    [orchard] = library.search("orchard")
+    library.change_marks([(orchard, setting(dismissed=True, tags=("later",)))])
+    assert library.results("orchard").hint == "1 paper with is:dismissed"
+    assert library.results("#later").hint == "did you mean tag:later?"
+    assert library.results("nonsense").hint == ""
+
+
+def test_a_rare_name_comes_before_what_it_may_be_a_typo_of(tmp_path):
+    papers = [paper(f"Walrus number {n}", "On the walrus.") for n in range(30)]
+    papers.append(paper("Tusks", "We introduce WalRuz."))
+    with Library.open([write(tmp_path / "p.jsonl", papers)]) as library:
+        found = titles(library.search("walruz"))
+    assert (found[0], len(found)) == ("Tusks", 31)
+
+
+def test_an_id_is_a_query_and_a_link_serves_as_an_id(library):
+    [orchard] = library.search("orchard")
+    assert library.search(orchard.id) == [orchard]
+    assert library.find("https://doi.org/10.1234/orchard.7") == orchard
+    assert library.find("2501.01234").title == HERON
+    assert library.find("https://example.org/other") is None

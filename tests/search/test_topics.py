@@ -36,7 +36,7 @@ def field(tmp_path):
 
 
 def names(library):
-    return [name for name, _, _ in library.topics()]
+    return [name for name, _, _ in library.topics()[0]]
 
 
 def test_subjects_are_mined_and_stock_phrases_are_not(field):
@@ -50,7 +50,7 @@ def test_the_bundled_abstracts_have_topics_that_a_researcher_would_name():
     with Library.open() as library:
         assert {"differential privacy", "interpretability", "jailbreaks"} <= set(names(library))
         assert not {"large language", "experimental results", "models", "LLMs"} & set(names(library))
-        for name, papers, _ in library.topics():
+        for name, papers, _ in library.topics()[0]:
             found = library.results(spell("topic", name))
             assert (
                 papers == found.count == sum(name in library.scope.topics.of(one) for one in library.search())
@@ -62,7 +62,7 @@ def test_counts_follow_the_query_and_the_marks(field):
         read, dismissed, *_ = library.search('topic:"wind turbines"')
         library.change_marks([(read, lambda mark: replace(mark, read=True))])
         library.change_marks([(dismissed, lambda mark: replace(mark, dismissed=True))])
-        assert ("wind turbines", 7, 1) in library.topics()
+        assert ("wind turbines", 7, 1) in library.topics()[0]
         for query in ("", "rotor", "-rotor", "nonesuch"):
             counts = dict(library.counts(query)["topic"])
             for name in SUBJECTS:
@@ -86,7 +86,7 @@ def test_a_source_with_areas_has_those_and_no_others(tmp_path):
     papers = about("coral bleaching", 8, topic="Oceans->Reef") + about("wind turbines", 6, topic="Rotor")
     papers.append(paper("Tides", "A reef and a rotor.", topic="Oceans"))
     with Library.open([write(tmp_path / "areas.jsonl", papers)]) as library:
-        assert library.topics() == [("oceans", 9, 0), ("reef", 8, 0), ("rotor", 6, 0)]
+        assert library.topics()[0] == [("oceans", 9, 0), ("reef", 8, 0), ("rotor", 6, 0)]
         assert library.results("topic:reef").count == 8
         assert library.scope.topics.of(library.search()[0]) == []
 
@@ -102,9 +102,9 @@ def test_a_small_addition_joins_the_topics_without_mining_again(tmp_path, field,
     monkeypatch.delattr(mining, "mine")
     write(tmp_path / "more.jsonl", [paper("A wind turbine at sea")])
     with Library.open([tmp_path]) as library:
-        assert ("wind turbines", 9, 0) in library.topics()
+        assert ("wind turbines", 9, 0) in library.topics()[0]
 
 
 def test_one_paper_has_no_topics(tmp_path):
     with Library.open([write(tmp_path / "one.jsonl", about("coral bleaching", 1))]) as library:
-        assert library.topics() == []
+        assert library.topics()[0] == []

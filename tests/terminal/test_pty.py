@@ -179,3 +179,11 @@ def test_an_unexpected_error_leaves_a_line_and_a_log(file, home):
         assert b"Traceback" not in console.received
         assert str(home / "state/tui-papers/error.log").encode() in console.received
     assert "ZeroDivisionError" in (home / "state/tui-papers/error.log").read_text()
+
+
+def test_search_results_wrap_beside_their_ids(file):
+    with Console(APP, "search", "--in", file, "planners labels", size=(50, 20)) as console:
+        assert console.status() == 0
+        first, *rest = [line.rstrip() for line in console.screen.display if line.strip()]
+    assert first.endswith("Heron: Fine-Tuning Planners with Few")
+    assert rest[:2] == [" " * 14 + "Labels", " " * 14 + "(Mei Quillon, NeurIPS 2025)"]

@@ -4,7 +4,8 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from tests.shelf import TITLES, many, paper, write
+from tests.shelf import TITLES, many, paper, run, write
+from tests.terminal.console import eventually
 from tests.ui.driving import window
 from tui_papers import Library, PapersError
 from tui_papers.settings import load_settings
@@ -232,3 +233,47 @@ def test_without_utf8_the_screen_is_ascii(file):
     with window(file, ascii_only=True) as app:
         assert "Scholkraft" in app.press("b").screen
         assert all(app.type(keys).screen.isascii() for keys in ("", "j", "/heron x", "\nf", "\x1b?", "\x1bt"))
+
+
+def test_a_small_window_shows_the_schedule_too(app):
+    assert "Tue 8 Dec 11:00" in app.resize(80, 24).type("bjb").command("schedule").row
+
+
+def test_tab_completes_a_path_to_add_and_never_swaps_it(tmp_path):
+    more = write(tmp_path / "more.jsonl", many(3))
+    with window() as app:
+        draft = app.command("add a").browser.dialog.draft
+        app.type(f"{tmp_path}/nothing\t")
+        assert draft.text == f"{tmp_path}/nothing"
+        app.press("ctrl+u").type(f"{tmp_path}/mo\t")
+        assert draft.text == str(more)
+
+
+def test_marks_still_show_after_a_source_is_refused(tmp_path):
+    (tmp_path / "page.html").write_text("<html><body>Sign in</body></html>")
+    with window() as app:
+        assert "web page" in app.command("add a").type(f"{tmp_path}/page.html\n").screen
+        assert "★" in app.press("b").row
+
+
+def test_a_window_follows_the_sources_and_can_remove_one(file):
+    with window() as app:
+        run("add", file)
+        eventually(lambda: "81 papers" in app.send().screen)
+        assert "7 papers" in app.command("remove a source").type("bundled\ny").screen
+
+
+def test_topics_are_those_of_the_results():
+    with window(query="attacks") as app:
+        assert "Topics within attacks" in app.press("T").screen
+        assert app.press("enter").browser.query.text.startswith("attacks topic:")
+
+
+def test_the_similar_view_names_its_example(app):
+    assert TITLES[0] in app.press("s").pane("top")
+
+
+def test_a_saved_search_can_be_deleted(app):
+    app.type("/heron\n").command("save this").type("birds\n").command("delete a saved").press("enter")
+    assert "which was: heron" in app.screen
+    assert app.browser.library.scope.saved() == {}

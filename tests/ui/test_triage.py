@@ -127,3 +127,18 @@ def test_a_note_that_cannot_be_saved_is_given_up_by_a_second_escape(app, home):
     (home / "config").write_text("a file where the folder should be")
     assert "esc discards" in app.type("nlost\x1b").screen
     assert app.press("escape").browser.dialog is None
+
+
+def test_a_tag_with_a_comma_can_be_kept_and_removed(file, stored):
+    run("mark", "--in", file, "10.1234/orchard.7", "--tag", "a, b")
+    with window(file) as app:
+        app.type("tc\n")
+        assert stored("orchard")[0].mark.tags == ("a, b", "c")
+        app.press("t", "ctrl+u", "enter")
+        assert stored("orchard")[0].mark.tags == ()
+
+
+def test_export_offers_the_bookmarks_from_any_view(app, tmp_path):
+    assert "that still match" in app.type("/is:unread\nb e").screen
+    app.type(f"b{tmp_path}/out.jsonl\n")
+    assert [found["title"] for found in listed("--in", tmp_path / "out.jsonl")] == TITLES[:1]

@@ -117,3 +117,9 @@ def test_a_citation_is_one_line_and_invents_nothing():
         citation(PAPERS[3]) == "Drift bounds for slow clocks [title derived from the abstract]. NeurIPS 2026."
     )
     assert citation(paper(title="Why?", authors=tuple("ABCD"))) == "A et al. Why?"
+
+
+def test_a_particle_with_a_capital_starts_the_family_name():
+    assert "author = {Van Orlune, Ada}" in written(
+        [paper(title="Tides", authors=("Ada Van Orlune",))], "bibtex"
+    )

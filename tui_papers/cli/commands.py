@@ -1,6 +1,7 @@
 """The commands on papers: a thin skin on the library."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -53,6 +54,8 @@ def opened(paths: Sequence[str], *, quiet: bool = False, **reading: Any) -> Iter
 def answered(library: Library, query: Sequence[str]) -> Results:
     results = library.results(" ".join(query), patient=True)
     progress.close()
+    for glued in (word for word in query if re.fullmatch(r"-n\d+", word)):
+        warn(f"{glued} leaves out the word {glued[1:]}; for a limit, write -n {glued[2:]}")
     if results.hint:
         warn(results.hint)
     if results.corrections and results:
@@ -122,8 +125,8 @@ def search(query: tuple[str, ...], limit: int | None, as_json: bool, **where: An
         if as_json:
             printing.as_json(papers)
         else:
-            printing.as_list(papers, results.highlighter)
-        if not results and not as_json:
+            printing.as_list(papers, results.highlighter, timed="sort:time" in results.query)
+        if not results and not as_json and not results.hint:
             advice = (
                 "Try fewer words."
                 if len(library.scope.index)
@@ -140,7 +143,7 @@ def search(query: tuple[str, ...], limit: int | None, as_json: bool, **where: An
 @options.as_json
 @options.within
 def show(ids: tuple[str, ...], as_json: bool, **where: Any) -> int:
-    """Print whole papers. The start of an id will do."""
+    """Print whole papers. The start of an id will do, and so will a link, DOI or arXiv id."""
     with opened(**where) as library:
         papers, status = with_ids(library, ids)
         if as_json:
@@ -190,9 +193,12 @@ def mark(ids: tuple[str, ...], tags: tuple[str, ...], untags: tuple[str, ...], *
         papers, status = with_ids(library, ids)
         if status:
             warn("nothing was marked")
-        else:
-            library.change_marks([(paper, change) for paper in papers])
-        return status
+            return status
+        changes = library.change_marks([(paper, change) for paper in papers])
+        for paper, (before, after) in zip(papers, changes, strict=True):
+            if before.note not in after.note:  # A script has no undo.
+                tell(f"{paper.id}: the note was: {before.note}")
+        return 0
 
 
 @command_line.command(cls=QueryCommand, epilog="Example: tui-papers export is:bookmarked -o reading.bib")

@@ -4,12 +4,14 @@ import os
 import sys
 import textwrap
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import click
 
 from tui_papers.cli.output import is_terminal
-from tui_papers.describe import byline, details, joined, standing
+from tui_papers.describe import byline, details, joined, slot, standing
+from tui_papers.identity import ID_LENGTH
 from tui_papers.paper import Paper
 from tui_papers.search.highlight import Highlighter
 
@@ -41,21 +43,31 @@ def as_json(papers: Iterable[Paper]) -> None:
     sys.stdout.writelines(lines(papers, ascii_only=not sys.stdout.encoding.lower().startswith("utf")))
 
 
-def as_list(papers: Iterable[Paper], highlighter: Highlighter) -> None:
-    """Each paper on a line that starts with its id; under it, any matching words that the line does not show."""
-    apart = False
+def _entry(paper: Paper, highlighter: Highlighter, room: int, timed: bool) -> list[str]:
+    """The title with its byline; under it, any matching words that those do not show."""
+    facts = joined(byline(paper, highlighter.spans), "derived title" * paper.title_derived)
+    title, aside = "* " * paper.mark.bookmarked + paper.title, f"({facts})" if facts else ""
+    strong = partial(_highlighted, highlighter=highlighter, bold=True)
+    faint = partial(_highlighted, highlighter=highlighter, dim=True)
+    if os.isatty(1) and len(title + aside) >= room:  # The terminal would break words, and bury the ids.
+        lines = [*map(strong, textwrap.wrap(title, room)), *map(faint, textwrap.wrap(aside, room))]
+    else:
+        lines = [f"{strong(title)} {faint(aside)}".rstrip()]
+    below = [slot(paper)] if timed else []
+    below += [
+        highlighter.excerpt(text, room - 3, title + aside) for text in (paper.abstract, paper.mark.note)
+    ]
+    return lines + [_highlighted(text, highlighter) for text in below if text]
+
+
+def as_list(papers: Iterable[Paper], highlighter: Highlighter, *, timed: bool) -> None:
+    indent, apart = " " * (ID_LENGTH + 2), False
     for paper in papers:
         if paper.near and not apart:
             apart = True
             print(_styled("close matches:", dim=True))
-        facts = joined(byline(paper, highlighter.spans), "derived title" * paper.title_derived)
-        title = "* " * paper.mark.bookmarked + _highlighted(paper.title, highlighter, bold=True)
-        aside = _highlighted(f" ({facts})", highlighter, dim=True) if facts else ""
-        print(f"{_styled(paper.id, dim=True)}  {title}{aside}")
-        indent = len(paper.id) + 2
-        for text in (paper.abstract, paper.mark.note):
-            if excerpt := highlighter.excerpt(text, _width() - indent - 3, besides=f"{paper.title} {facts}"):
-                print(" " * indent + _highlighted(excerpt, highlighter))
+        lines = _entry(paper, highlighter, _width() - len(indent), timed)
+        print(f"{_styled(paper.id, dim=True)}  " + f"\n{indent}".join(lines))
 
 
 def whole(paper: Paper) -> str:
@@ -64,6 +76,7 @@ def whole(paper: Paper) -> str:
         _styled(_wrapped(paper.title), bold=True),
         _wrapped(joined(*paper.authors)),
         joined(*standing(paper)),
+        slot(paper),
     ]
     facts = [
         ("marked", joined(*mark.flags)),

@@ -30,7 +30,7 @@ Copies = Callable[[], list[tuple[Identity, Record]]]  # gives the marked papers,
 LIBRARY = "library"
 _SHAPING_CODE = """
     paper.py foreign.py identity.py merging.py readers/*.py text/*.py library/build.py
-    search/index.py search/words.py search/vocabulary.py search/mining.py search/topics.py
+    search/index.py search/links.py search/words.py search/vocabulary.py search/mining.py search/topics.py
 """
 _QUICK_BYTES = 2_000_000
 _RECENT, _COSTLY, _COSTLY_BYTES, _COSTLY_DAYS = 4, 2, 50_000_000, 30

@@ -17,6 +17,13 @@ class Document(NamedTuple):
     default: Callable[[], dict[str, Any]]
     is_sound: Callable[[dict[str, Any]], bool]
 
+    def stamp(self) -> int:
+        """Differs once the file has changed."""
+        try:
+            return self.path.stat().st_mtime_ns
+        except OSError:
+            return 0
+
     def read(self) -> dict[str, Any]:
         try:
             content = json.loads(self.path.read_bytes())

@@ -22,6 +22,7 @@ from tui_papers.search.plan import Plan
 from tui_papers.search.query import resolved
 from tui_papers.search.results import Results
 from tui_papers.search.scope import Scope
+from tui_papers.search.topics import Tally
 from tui_papers.settings import Directories, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -147,13 +148,13 @@ class Library:
     def counts(self, text: str) -> dict[str, list[tuple[str, int]]]:
         return answering.counts(self.scope, resolved(text, self.scope.saved).text, self.results)
 
-    def topics(self) -> list[tuple[str, int, int]]:
-        """The collection's main topics, each with how many papers it has and how many of them are read."""
-        return self.scope.topics.overview(self.results("").match, set(self.scope.marked["read"]))
+    def topics(self, text: str = "") -> tuple[list[Tally], list[Tally]]:
+        """The main topics of a query's results, and then the others."""
+        return self.scope.topics.overview(self.results(text).match, set(self.scope.marked["read"]))
 
     def find(self, prefix: str) -> Paper | None:
-        """The paper with this id, or with the only id that starts so."""
-        found = self.scope.index.with_id(prefix)
+        """The paper with this id, with the only id that starts so, or at this address."""
+        found = self.scope.index.with_id(prefix) or self.scope.index.at_link(prefix)
         if len(found) > 1:
             ids = ", ".join(self.scope.index.ids(found))
             raise PapersError(f"the id {prefix} fits several papers ({ids}); name one")

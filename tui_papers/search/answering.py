@@ -9,8 +9,9 @@ from tantivy import DocAddress
 from tantivy import Query as Match
 
 from tui_papers.search import filters
+from tui_papers.search.advice import advice
 from tui_papers.search.plan import Plan
-from tui_papers.search.query import CHOICES, CUMULATIVE, FILTERS, hint, parse, without
+from tui_papers.search.query import CHOICES, CUMULATIVE, FILTERS, parse, without
 from tui_papers.search.results import Hits, Results
 from tui_papers.search.scope import Scope
 
@@ -35,7 +36,7 @@ def answer(plan: Plan, embedded: Embedded) -> Results:
         hits = Hits(scope.index, plan.match, order or (None if plan.ranked else "order"))
         found = Results(scope, plan.match, hits, _near(plan, hits, embedded))
     found.query, found.highlighter, found.corrections = query.text, plan.highlighter, plan.corrections
-    found.hint = found.hint or hint(query) or ("" if found.count else filters.unknown_value(scope, query))
+    found.hint = found.hint or advice(plan, found.count)
     return found
 
 

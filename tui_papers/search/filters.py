@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from tantivy import Query as Match
 
 from tui_papers.search.index import EVERYTHING, NOTHING, any_term, combine, in_files, term
-from tui_papers.search.query import CHOICES, Query, spell, years
+from tui_papers.search.query import CHOICES, years
 from tui_papers.search.scope import Scope
-from tui_papers.settings import nearest
 
-_FACETS = ("venue", "year", "type", "session")
+FACETS = ("venue", "year", "type", "session")
 
 
 def _named(typed: str, values: list[str]) -> list[str]:
@@ -86,24 +85,8 @@ def counts(scope: Scope, name: str, within: Match) -> list[tuple[str, int]]:
     """Each value of a filter, with how many of the papers `within` it would leave."""
     if name == "topic":
         return scope.topics.counts(within)
-    if name in _FACETS:
+    if name in FACETS:
         found = scope.index.facet(name, within)
         return sorted(found, reverse=name == "year") if name in ("year", "session") else found
     known = values(scope, name)
     return [(value, scope.index.count(combine([within, matching(scope, name, value)]))) for value in known]
-
-
-def unknown_value(scope: Scope, query: Query) -> str:
-    """Advice on the first filter whose value no paper has."""
-    for one in query:
-        if one.name in ("venue", "source", "topic", "tag", "type", "session", "saved") and not one.negated:
-            known = values(scope, one.name)
-            if one.value not in known and not scope.index.count(matching(scope, one.name, one.value)):
-                if meant := nearest(one.value, known):
-                    return f"did you mean {spell(one.name, meant)}?"
-                return f"there is no {spell(one.name, one.value)}"
-    alone = [group[0].name for group in query.groups if not group[1:] and not group[0].negated]
-    for name in _FACETS:
-        if alone.count(name) > 1:
-            return f"a paper has one {name}; put OR between the {name}: filters"
-    return ""

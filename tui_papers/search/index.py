@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence, Set
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
-from zlib import adler32, crc32
 
 import tantivy
 from tantivy import DocAddress, Occur, Order
@@ -14,6 +13,7 @@ from tantivy import Query as Match
 from tui_papers.identity import ID_LENGTH, KINDS, Catalogue
 from tui_papers.merging import Group
 from tui_papers.paper import Identity
+from tui_papers.search.links import digest, link_name, names_of
 from tui_papers.search.vocabulary import Vocabulary
 from tui_papers.search.words import fold, indexable, words
 
@@ -40,18 +40,6 @@ def _schema() -> tantivy.Schema:
 
 
 SCHEMA = _schema()
-
-
-def digest(name: str) -> str:
-    """Stands in for a title or an address, since long terms that occur once are the slowest to index."""
-    data = name.encode()
-    return f"{crc32(data) << 16 | adler32(data) >> 16:x}"
-
-
-def link_name(link: str) -> str:
-    """A bare identifier stays as it is, so that its start finds it."""
-    _, scheme, address = link.lower().partition("://")
-    return digest(address.removeprefix("www.").removesuffix("/")) if scheme else f"@{link.lower()}"
 
 
 def verbatim_name(title: str) -> str:
@@ -176,6 +164,10 @@ class Index:
             return []
         former = combine(should=[starting("key", kind + prefix) for kind in KINDS])
         return [hit.address for hit in self.best(starting("id", prefix), 5) or self.best(former, 5)]
+
+    def at_link(self, link: str) -> list[DocAddress]:
+        """The papers that a URL, DOI or arXiv id leads to."""
+        return self.addresses(any_term("name", names_of(link))) if link.isprintable() else []
 
     def with_keys(self, keys: Iterable[str]) -> list[Group]:
         return list(map(self.group, self.addresses(any_term("key", keys))))

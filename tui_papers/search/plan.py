@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from tantivy import Query as Match
 
-from tui_papers.identity import ARXIV_DOI
+from tui_papers.identity import ID_LENGTH
 from tui_papers.search import filters
 from tui_papers.search.expansion import Expansion, family
 from tui_papers.search.highlight import Highlighter
@@ -17,14 +17,13 @@ from tui_papers.search.index import (
     any_term,
     best_of,
     combine,
-    digest,
-    link_name,
     phrase,
     starting,
     term,
     verbatim_name,
     worth,
 )
+from tui_papers.search.links import LINK, digest, ids_in, link_name
 from tui_papers.search.query import FILTERS, ORDERS, Query, Term, parse
 from tui_papers.search.ranking import Ranking, Word
 from tui_papers.search.scope import Scope
@@ -33,13 +32,7 @@ from tui_papers.text import plain
 
 MOST_WORDS = 100  # Of a pasted abstract, this many are plenty.
 _FIRST = 10_000.0  # More than words can score.
-_ARXIV = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7}"
-_LINK = re.compile(
-    rf"https?://.*|www\..+|(?:doi:)?10\.\d{{4,}}/.*|(?:arxiv:)?(?:{_ARXIV})(?:v\d+)?|[\w.]+\.\w+/.+", re.I
-)
-_ID_IN_LINK = re.compile(
-    rf"(10\.\d{{4,}}/[^?#]+)|({_ARXIV})(?:v\d+)?(?:\.pdf)?/?(?:[?#].*)?$|[?&]id=([\w-]+)", re.I
-)
+_PAPER_ID = re.compile(rf"[0-9a-f]{{{ID_LENGTH}}}")
 
 
 def _units(text: str) -> list[str]:
@@ -51,12 +44,15 @@ def _units(text: str) -> list[str]:
     return units
 
 
+def _is_address(one: Term) -> bool:
+    """Whether the term names one paper, by a link, a DOI, an arXiv id or an id of ours."""
+    return not one.name and bool(LINK.fullmatch(one.value) or _PAPER_ID.fullmatch(one.value))
+
+
 def _is_loose(group: tuple[Term, ...]) -> bool:
     """Whether the group is ordinary words, which a near match may lack."""
-    first = group[0]
-    return len(group) == 1 and not (
-        first.name or first.quoted or first.negated or _LINK.fullmatch(first.value)
-    )
+    first, *others = group
+    return not (others or first.name or first.quoted or first.negated or _is_address(first))
 
 
 class Plan:
@@ -93,7 +89,8 @@ class Plan:
         if loose and not wanted and not required:
             required = [NOTHING]  # Punctuation alone
 
-        self.match = combine(wanted + required or [EVERYTHING], bonuses, hidden)
+        literal = [self.ranking.literal(one) for one in self.expansions if one.corrected]
+        self.match = combine(wanted + required or [EVERYTHING], bonuses + literal, hidden)
         if titled := self._titled():
             self.match = combine(should=[self.match, *titled], without=hidden)
         self.near: Match | None = None
@@ -167,7 +164,7 @@ class Plan:
             match = worth(filters.matching(self.scope, one.name, one.value), 0)
         elif not (sequence := words(one.value)[:MOST_WORDS]):
             return None
-        elif not one.name and _LINK.fullmatch(one.value):
+        elif _is_address(one):
             match = self._link(one.value, sequence)
         elif one.quoted or one.negated:
             match = self._exactly(one, sequence)
@@ -196,13 +193,8 @@ class Plan:
         return combine(should=options)
 
     def _link(self, link: str, sequence: list[str]) -> Match:
-        """The paper that a URL, DOI or arXiv id leads to; failing that, those that it begins or stands in."""
-        link = link.rstrip(".,;")
-        ids = [group for found in _ID_IN_LINK.finditer(link) for group in found.groups() if group]
-        ids += [one[len(ARXIV_DOI) :] for one in ids if one.lower().startswith(ARXIV_DOI)]
-        names = list(map(link_name, (link if "://" in link else f"://{link}", *ids)))
-        if known := [name for name in names if self.index.count(term("name", name))]:
-            return any_term("name", known)
-        return combine(
-            should=[*(starting("name", link_name(one)) for one in ids), phrase("abstract", sequence)]
-        )
+        """The paper that an address leads to; failing that, those that it begins or stands in."""
+        if papers := self.index.with_id(link) or self.index.at_link(link):
+            return any_term("id", self.index.ids(papers))
+        begun = [starting("name", link_name(one)) for one in ids_in(link)]
+        return combine(should=[*begun, phrase("abstract", sequence)])

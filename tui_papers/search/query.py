@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tui_papers.settings import nearest
-
 FIELDS = ("title", "author", "abstract", "note")
 FILTERS = ("venue", "year", "source", "topic", "tag", "type", "session", "saved", "is", "has")
 ORDERS = ("like", "sort")
@@ -141,21 +139,3 @@ def years(value: str) -> range | None:
         return None
     first, last = (found[1] or 0, found[3] or 9999) if found[2] else (value, value)
     return range(min(int(first), int(last)), max(int(first), int(last)) + 1)
-
-
-def hint(query: Query) -> str:
-    """Advice on the first filter that looks mistyped."""
-    for term in query:
-        if term.name in CHOICES and term.value not in CHOICES[term.name]:
-            if meant := nearest(term.value.lower(), CHOICES[term.name]):
-                return f"did you mean {term.name}:{meant}?"
-            return f"{term.name}: takes {', '.join(CHOICES[term.name])}"
-        if term.name in ORDERS and term.negated:
-            return f"-{term.name}: has no meaning, and is left out"
-        if term.name == "year" and years(term.value) is None:
-            return "year: takes 2025 or 2023..2025"
-        name, _, value = term.value.partition(":")
-        looks_like_filter = not term.name and not term.quoted and name.isalpha() and value
-        if looks_like_filter and (meant := nearest(name.lower(), NAMES, 0.65)):
-            return f"did you mean {meant}:{value}?"
-    return ""

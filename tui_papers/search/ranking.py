@@ -17,6 +17,7 @@ from tui_papers.search.expansion import Expansion
 from tui_papers.search.index import (
     NOTHING,
     SHORTEST_PREFIX,
+    TEXT_FIELDS,
     Index,
     best_of,
     combine,
@@ -41,6 +42,7 @@ _KEYWORD = (0.6, 0.5)
 _SECOND_PLACE, _SECOND_FORM = (0.1, 1.0), (0.1, 0.2)
 _REPETITION = (0.3, 1.0)  # the share of an abstract's score that follows BM25
 _ALL_IN_HEADING = (3.0, 0.0)
+_LITERAL = 4.0  # for a paper that has every word, and a rare one just as it was typed
 _SIDE_BY_SIDE_IN_TITLE, _SIDE_BY_SIDE_IN_ABSTRACT = (0.15, 0.15), (0.0, 0.1)
 
 
@@ -136,6 +138,11 @@ class Ranking:
                 presence = worth(term("abstract", form), weight * closeness * (1 - share))
                 found.append(combine([mentions, presence]) if share < 1 else mentions)
         return best_of(found, self._slide(*_SECOND_FORM))
+
+    def literal(self, expansion: Expansion) -> Match:
+        """A word that looks like a typo may be a little-known name, whose papers then come before any guess."""
+        as_typed = combine(should=[term(field, expansion.word) for field in TEXT_FIELDS])
+        return worth(as_typed, _LITERAL * self._weight(expansion))
 
     def bonuses(self, expansions: Sequence[Expansion], words: Sequence[Word]) -> list[Match]:
         """For having the words in the heading, and for having them side by side as they were typed."""

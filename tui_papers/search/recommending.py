@@ -56,7 +56,9 @@ def results(plan: Plan, order: str | None, meaning: "Meaning | None") -> Results
 
     match = any_term("id", scope.index.ids(hits))
     hits = scope.index.addresses(match, order) if order else hits
-    return Results(scope, match, hits, hint=hint, reason=_reasons(scope, wanted[0] if named else None, liked))
+    example = scope.paper(scope.index.with_id(named[0])[0]).title if len(named) == 1 else ""
+    reason = _reasons(scope, wanted[0] if named else None, liked)
+    return Results(scope, match, hits, hint=hint, example=example, reason=reason)
 
 
 def _examples(plan: Plan) -> tuple[list[str], list[str], str]:
@@ -67,7 +69,7 @@ def _examples(plan: Plan) -> tuple[list[str], list[str], str]:
         if value == "bookmarks":
             states.append("bookmarked")
             if not marked["bookmarked"]:
-                hint = "there are no bookmarks yet; bookmark a paper to get recommendations"
+                hint = "bookmark a paper to get recommendations"
         elif value.startswith("tag:"):
             typed = value.removeprefix("tag:")
             states += marked.tagged(typed)

@@ -67,6 +67,7 @@ class Results:
     highlighter: Highlighter = field(default_factory=Highlighter)
     corrections: dict[str, str] = field(default_factory=dict)
     hint: str = ""
+    example: str = ""  # the title of the paper that these are like
     reason: Callable[[Paper], str] | None = None  # why a similar or recommended paper is here
 
     def __post_init__(self) -> None:

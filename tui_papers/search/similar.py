@@ -11,6 +11,7 @@ from tantivy import Query as Match
 from tui_papers.paper import Record
 from tui_papers.search.index import Scored, combine, term, worth
 from tui_papers.search.profiles import Profile, Profiles, Vector, dot, heaviest, total, unit
+from tui_papers.search.words import stems, words
 from tui_papers.text.english import is_commonplace, is_verb
 
 if TYPE_CHECKING:
@@ -167,9 +168,14 @@ def _scaled(scores: list[float]) -> list[float]:
 def shared_words(interest: Interest, profile: Profile, count: int = 4) -> list[str]:
     """The words that do most to make a paper like the interest, as the paper writes them."""
     written = {stem: word for word, stem in reversed(profile.forms.items())}
+    # A rare word that is in no title is as often a turn of phrase as a subject.
+    records = _records([profile, *interest.examples])
+    titled = set(stems(words(" ".join(part for one in records for part in (one.title, *one.keywords)))))
     shared = {
-        written[stem]: weight * interest.centre[stem]
+        written[stem]: weight * interest.centre[stem] * (3 if stem in titled else 1)
         for stem, weight in profile.vector.items()
         if stem in interest.centre and not (is_commonplace(written[stem]) or is_verb(written[stem]))
     }
-    return heaviest(shared, count)
+    least = max(shared.values(), default=0) / 30
+    distinct = {word[:6]: word for word in reversed(heaviest(shared, 2 * count)) if shared[word] > least}
+    return sorted(distinct.values(), key=shared.__getitem__, reverse=True)[:count]

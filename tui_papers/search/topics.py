@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Sequence, Set
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from tantivy import Query as Match
 
@@ -14,10 +15,16 @@ from tui_papers.paper import Paper
 from tui_papers.search.index import EVERYTHING, Index, any_term, combine, phrase, term
 from tui_papers.search.words import indexable, words
 
-MAIN = 40  # topics in the overview
+_MAIN = 40  # topics in the overview
 _MOST_MINED = 80
 _SAMPLE = 500
 _ENDINGS = (("ness", ""), ("acy", "ate"), ("bility", "ble"), ("ity", ""), ("nce", "nt"))
+
+
+class Tally(NamedTuple):
+    name: str
+    papers: int
+    read: int
 
 
 def adjectival(name: str) -> str:
@@ -130,13 +137,15 @@ class Topics:
                 counts[name] = len(members) - shared if is_most else shared
         return sorted(((name, count) for name, count in counts.items() if count), key=lambda pair: -pair[1])
 
-    def overview(self, within: Match, read: Set[str]) -> list[tuple[str, int, int]]:
-        """The main topics, each with how many of the papers `within` it has and how many of those are read."""
-        lesser = set(self.mined[MAIN:])
-        counts = [(name, papers) for name, papers in self.counts(within) if name not in lesser]
-        main = [(name, papers) for name, papers in counts if papers > 1][:MAIN] or counts[:MAIN]
+    def overview(self, within: Match, read: Set[str]) -> tuple[list[Tally], list[Tally]]:
+        """The main topics of the papers `within`, and then the others."""
         done = dict(self.counts(combine([within, any_term("id", read)]))) if read else {}
-        return [(name, papers, done.get(name, 0)) for name, papers in main]
+        tallies = [Tally(name, papers, done.get(name, 0)) for name, papers in self.counts(within)]
+        lesser = set(self.mined[_MAIN:])
+        main = [one for one in tallies if one.papers > 1 and one.name not in lesser][:_MAIN] or tallies[
+            :_MAIN
+        ]
+        return main, [one for one in tallies if one not in main]
 
     def of(self, paper: Paper) -> list[str]:
         """The mined topics that the paper names, other than its own area and keywords."""

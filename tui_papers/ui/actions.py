@@ -15,6 +15,10 @@ def _on_paper(act: Callable[[Browser, Paper], object]) -> Callable[[Browser], ob
     return lambda browser: browser.paper and act(browser, browser.paper)
 
 
+def _view(query: str) -> Callable[[Browser], object]:
+    return partial(moving.toggle_view, query=query)
+
+
 def _palette(browser: Browser) -> None:
     keymap = browser.keymap
     options = [
@@ -60,10 +64,10 @@ ACTIONS = {
     "Find": (
         Action("search", "/", "search", moving.to_search),
         Action("history", "ctrl+r", "earlier searches", finding.history),
-        Action("filters", "f", "filters", finding.filters),
-        Action("bookmarks", "B", "show bookmarks", partial(moving.toggle_view, query="is:bookmarked")),
+        Action("filters", "f", "filters and sorting", finding.filters),
+        Action("bookmarks", "B", "show bookmarks", _view("is:bookmarked")),
         Action("similar", "s", "similar papers", _on_paper(moving.to_similar)),
-        Action("recommended", "r", "recommended papers", partial(moving.toggle_view, query="like:bookmarks")),
+        Action("recommended", "r", "recommended papers", _view("like:bookmarks")),
         Action("topics", "T", "topics", finding.topics),
     ),
     "This paper": (
@@ -77,7 +81,7 @@ ACTIONS = {
         Action("undo", "u", "undo", triage.undo),
         Action("open", "o", "open a link", _on_paper(sharing.open_link)),
         Action("copy", "y", "copy", _on_paper(sharing.copy)),
-        Action("export", "e", "export", _on_paper(sharing.export)),
+        Action("export", "e", "export (BibTeX, …)", _on_paper(sharing.export)),
     ),
     "App": (
         Action("palette", "ctrl+p :", "all commands", _palette),
@@ -89,10 +93,10 @@ ACTIONS = {
         Action("all_results", "", "mark all results", triage.all_results),
         Action("save_search", "", "save this search", finding.save_search),
         Action("saved_searches", "", "saved searches", finding.saved_searches),
-        Action(
-            "schedule", "", "my poster schedule", lambda browser: browser.visit("is:bookmarked sort:time")
-        ),
+        Action("forget_search", "", "delete a saved search", finding.forget_search),
+        Action("schedule", "", "my poster schedule", _view("is:bookmarked sort:time")),
         Action("add_source", "", "add a conference, feed or file", upkeep.add_source),
+        Action("remove_source", "", "remove a source", upkeep.remove_source),
         Action("refresh", "", "refresh downloads", upkeep.refresh),
         Action("restore_marks", "", "restore marks from the last backup", upkeep.restore_marks),
         Action("change_theme", "", "change the theme", _themes),

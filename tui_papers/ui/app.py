@@ -56,7 +56,7 @@ class PapersApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         self.run_worker(self._take_inputs(), group="input")
-        threading.Thread(target=self._watch_marks, args=(asyncio.get_running_loop(),), daemon=True).start()
+        threading.Thread(target=self._watch, args=(asyncio.get_running_loop(),), daemon=True).start()
         upkeep.embed(self.browser)
         if self.browser.jobs:
             self._put(lambda: None)
@@ -201,13 +201,16 @@ class PapersApp(App[None], inherit_bindings=False):
         await self._run(job)
         self._put(lambda: None)  # Takes up whatever the job has asked for.
 
-    def _watch_marks(self, loop: asyncio.AbstractEventLoop) -> None:
-        """Show what other windows and scripts mark. A thread, because it wakes more cheaply than the app."""
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Show what other windows and scripts change. A thread, because it wakes more cheaply than the app."""
         library = self.browser.library
+        sources = library.source_list.stamp()
         while not self._leaving.wait(_WATCH_SECONDS):
             with suppress(PapersError, RuntimeError):  # The store is busy, or the app has just closed.
                 if library.follow_marks():
                     loop.call_soon_threadsafe(self._put, self.browser.marks_changed_elsewhere)
+                if sources != (sources := library.source_list.stamp()):
+                    loop.call_soon_threadsafe(self._put, partial(upkeep.follow_sources, self.browser))
 
     # Drawing
 

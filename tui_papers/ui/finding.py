@@ -1,10 +1,12 @@
 """The dialogs that choose a query: filters, topics, earlier and saved searches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import starmap
 
 from tui_papers.errors import PapersError
-from tui_papers.search.query import CHOICES, parse, spell, toggled
+from tui_papers.search.query import CHOICES, parse, spell, toggled, without
+from tui_papers.search.topics import Tally
 from tui_papers.ui.browser import Browser, Job, Notice, Request
 from tui_papers.ui.dialog import Dialog, Option, narrowed, picker
 
@@ -52,23 +54,28 @@ def filters(browser: Browser) -> None:
 
 
 def topics(browser: Browser) -> None:
-    def show(found: list[tuple[str, int, int]]) -> None:
-        if not found:
-            raise Notice("These papers are too few or too unlike to have topics")
-        most = max(papers for _, papers, _ in found)
-        options = [
-            Option(
-                name,
-                partial(browser.visit, spell("topic", name)),
-                f"{read:,} of {papers:,} read",
-                bar=(papers / most, read / most),
-            )
-            for name, papers, read in found
-        ]
-        hints = (("enter", "open"), (browser.keymap.key("search"), "find a topic"), ("esc", "back"))
-        browser.dialog = Dialog("Topics", lambda typed: narrowed(typed, options), place="whole", hints=hints)
+    query = without(browser.results.query, "topic").strip()
 
-    browser.jobs.append(Job(lambda _: browser.library.topics(), show))
+    def show(found: tuple[list[Tally], list[Tally]]) -> None:
+        main, others = found
+        if not main:
+            raise Notice("These papers are too few or too unlike to have topics")
+        most = max(tally.papers for tally in main)
+
+        def option(name: str, papers: int, read: int) -> Option:
+            visit = partial(browser.visit, toggled(query, "topic", name))
+            return Option(
+                name, visit, f"{read:,} of {papers:,} read", bar=(min(1, papers / most), min(1, read / most))
+            )
+
+        def options(typed: str) -> list[Option]:
+            return narrowed(typed, starmap(option, main + others if typed else main))
+
+        hints = (("enter", "open"), (browser.keymap.key("search"), "find a topic"), ("esc", "back"))
+        title = f"Topics within {query}" if query else "Topics"
+        browser.dialog = Dialog(title, options, place="whole", hints=hints)
+
+    browser.jobs.append(Job(lambda _: browser.library.topics(query), show))
 
 
 def history(browser: Browser) -> None:
@@ -79,26 +86,36 @@ def history(browser: Browser) -> None:
     )
 
 
-def saved_searches(browser: Browser) -> None:
-    saved = browser.library.scope.saved()
-    if not saved:
+def _pick_saved(browser: Browser, title: str, choose: Callable[[str], object]) -> None:
+    if not (saved := browser.library.scope.saved()):
         raise Notice("No saved searches yet; search, then choose “save this search”")
-    options = [
-        Option(name, partial(browser.visit, spell("saved", name)), query) for name, query in saved.items()
-    ]
-    browser.dialog = picker("Saved searches", options)
+    browser.dialog = picker(
+        title, [Option(name, partial(choose, name), text) for name, text in saved.items()]
+    )
+
+
+def saved_searches(browser: Browser) -> None:
+    _pick_saved(browser, "Saved searches", lambda name: browser.visit(spell("saved", name)))
+
+
+def forget_search(browser: Browser) -> None:
+    def forget(name: str) -> None:
+        text = browser.library.scope.saved().get(name, "")
+        browser.library.save_search(name, "")
+        browser.tell(f"Deleted {spell('saved', name)}, which was: {text}")
+
+    _pick_saved(browser, "Delete the saved search", forget)
 
 
 def save_search(browser: Browser) -> None:
-    query = browser.query.text.strip()
+    if not (query := browser.query.text.strip()):
+        raise Notice("Search for something first")
 
     def accept(typed: str) -> None:
         if not (name := typed.strip()):
             raise PapersError("Type a name for the search")
         browser.library.save_search(name, query)
-        browser.tell(f"Saved as {spell('saved', name)}" if query else f"Forgot {spell('saved', name)}")
+        browser.tell(f"Saved as {spell('saved', name)}")
 
-    if not query and not browser.library.scope.saved():
-        raise Notice("Search for something first")
-    title = "Save this search as" if query else "Forget the saved search"
-    browser.dialog = Dialog(title, accept=accept, hints=(("enter", "save"), ("esc", "cancel")), typing=True)
+    hints = (("enter", "save"), ("esc", "cancel"))
+    browser.dialog = Dialog("Save this search as", accept=accept, hints=hints, typing=True)

@@ -1,7 +1,7 @@
 """Take papers out of the app: open a link, copy, export."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -40,10 +40,10 @@ def open_link(browser: Browser, paper: Paper) -> None:
     def follow(link: str) -> None:
         if browser.outside.browse(link):
             browser.tell(f"Opening {link}")
+        elif browser.outside.copy(link):
+            browser.tell(f"Copied {link}")
         else:
-            how = "Copied" if browser.outside.copy(link) else "Sent to the terminal's clipboard"
-            show = Option("Show it for selecting", partial(browser.outside.show, link), key="s")
-            browser.dialog = menu(f"{how}:\n{link}", [Option("Close", lambda: None), show])
+            browser.tell(f"Sent to the terminal's clipboard: {link}")
 
     options = [Option(name, partial(follow, link), link, key) for key, name, link in _links(paper)]
     if len(options) == 1:
@@ -73,54 +73,56 @@ def copy(browser: Browser, paper: Paper) -> None:
 
 
 def export(browser: Browser, paper: Paper) -> None:
+    def choice(label: str, key: str, papers: Iterable[Paper], count: int) -> list[Option]:
+        return [
+            Option(label, partial(_ask_name, browser, papers, count), counted(count, "paper"), key)
+        ] * bool(count)
+
+    results, bookmarks = browser.current_results(), browser.library.results("is:bookmarked")
+    # The list still shows the papers that have stopped matching.
+    label = "the results" if results.count == browser.results.count else "the results that still match"
+    options = choice(label, "e", results, results.count) + choice(
+        "my bookmarks", "b", bookmarks, bookmarks.count
+    )
+    browser.dialog = menu("Export", options + choice("this paper", "p", [paper], 1))
+
+
+def _ask_name(browser: Browser, papers: Iterable[Paper], count: int) -> None:
     from tui_papers import writers
 
-    results = browser.current_results()
+    draft = Draft("papers.bib")
 
-    def write(count: int, path: Path, overwrite: bool) -> None:
-        def papers(progress: Progress) -> Iterator[Paper]:
-            for done, one in enumerate(islice(results, count) if count else [paper]):
-                progress("Exporting", done, count or None)
-                yield one
+    def fetched(progress: Progress) -> Iterator[Paper]:
+        for done, paper in enumerate(islice(papers, count)):
+            progress("Exporting", done, count)
+            yield paper
 
+    def write(path: Path, overwrite: bool) -> None:
         def work(progress: Progress) -> str:
-            writers.save(papers(progress), path, overwrite=overwrite)
-            return f"{counted(count or 1, 'paper')} written to {os.path.abspath(path)}"
+            writers.save(fetched(progress), path, overwrite=overwrite)
+            return f"{counted(count, 'paper')} written to {os.path.abspath(path)}"
 
         browser.jobs.append(Job(work, browser.tell))
 
-    def accept(count: int, typed: str) -> None:
+    def accept(typed: str) -> None:
         path = Path(os.path.expanduser(typed.strip()))
         writers.format_for(path)
         if not os.access(path.parent, os.W_OK) or os.path.isdir(path):
             raise ExportError(f"Cannot write {path}; choose another place")
         if os.path.exists(path):
-            browser.dialog = question(
-                f"Replace {path}?", partial(write, count, path, True), partial(ask_name, count)
-            )
+            again = partial(_ask_name, browser, papers, count)
+            browser.dialog = question(f"Replace {path}?", partial(write, path, True), again)
         else:
-            write(count, path, False)
+            write(path, False)
 
-    def ask_name(count: int) -> None:
-        draft = Draft("papers.bib")
+    def formats(typed: str) -> list[Option]:
+        stem, extension = os.path.splitext(typed)
+        known = sorted(writers.FORMATS.values(), key=lambda format: format.extension == extension)
+        return [
+            Option(f.extension, partial(draft.set, (stem or "papers") + f.extension), f.label) for f in known
+        ]
 
-        def formats(typed: str) -> list[Option]:
-            stem, extension = os.path.splitext(typed)
-            known = sorted(writers.FORMATS.values(), key=lambda format: format.extension == extension)
-            return [
-                Option(f.extension, partial(draft.set, (stem or "papers") + f.extension), f.label)
-                for f in known
-            ]
-
-        title = f"Export {counted(count, 'paper') if count else 'this paper'} to"
-        hints = (("enter", "export"), ("tab", "take this format"), ("esc", "cancel"))
-        browser.dialog = Dialog(
-            title, formats, partial(accept, count), "reader", hints, typing=True, draft=draft
-        )
-        draft.selected = True
-
-    whole = Option(
-        f"the results: {counted(results.count, 'paper')}", partial(ask_name, results.count), key="e"
-    )
-    one = Option("this paper", partial(ask_name, 0), key="p")
-    browser.dialog = menu("Export", [whole, one] if results.count else [one])
+    hints = (("enter", "export"), ("tab", "take this format"), ("esc", "cancel"))
+    title = f"Export {counted(count, 'paper')} to"
+    browser.dialog = Dialog(title, formats, accept, "reader", hints, typing=True, draft=draft)
+    draft.selected = True

@@ -1,9 +1,11 @@
 """The decisions on a paper: bookmark, read, dismiss, tags and note; and the same on all results."""
 
-from collections.abc import Callable, Sequence
+import csv
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from textwrap import shorten
 
 from tui_papers.describe import counted
 from tui_papers.library.edits import Change, renoted, retagged, setting, tag_name, undoing
@@ -52,7 +54,8 @@ def undo(browser: Browser) -> None:
         browser.wanted = Request(browser.query.text, paper.id, only_news=True)
     elif len(changes) == 1:
         browser.move(place - browser.cursor)
-    browser.tell(f"Undid {label}: {paper.title}" if len(changes) == 1 else f"Undid {label}")
+    title = shorten(paper.title, 50, placeholder="…")
+    browser.tell(f"Undid {label}: {title}" if len(changes) == 1 else f"Undid {label}")
 
 
 def bookmark(browser: Browser, paper: Paper) -> None:
@@ -80,22 +83,33 @@ def dismiss(browser: Browser, paper: Paper) -> None:
     _learn_and_move(browser, 1)
 
 
+def _tag_list(tags: Iterable[str]) -> str:
+    """As it is typed, ready for one more. A tag from a script may hold a comma, and then stands in quotes."""
+    quoted = (
+        '"' + tag.replace('"', '""') + '"' if "," in tag or tag[0] == '"' else tag for tag in tags if tag
+    )
+    return "".join(f"{tag}, " for tag in quoted)
+
+
+def _tags_in(text: str) -> list[str]:
+    return [tag_name(tag) for tag in next(csv.reader([text], skipinitialspace=True))] or [""]
+
+
 def _tag_dialog(
     browser: Browser, title: str, tags: tuple[str, ...], accept: Callable[[list[str]], object]
 ) -> None:
-    draft, marked = Draft("".join(f"{tag}, " for tag in tags)), browser.library.scope.marked
+    draft, marked = Draft(_tag_list(tags)), browser.library.scope.marked
 
     def options(text: str) -> list[Option]:
-        *done, typing = map(tag_name, text.split(","))
-        start = "".join(f"{tag}, " for tag in done if tag)
+        *done, typing = _tags_in(text)
         uses = {tag: len(marked[f"tag:{tag}"]) for tag in marked.tags if tag not in done}
         return narrowed(
-            typing, [Option(t, partial(draft.set, f"{start}{t}, "), f"{uses[t]:,}") for t in uses]
+            typing, [Option(t, partial(draft.set, _tag_list([*done, t])), f"{uses[t]:,}") for t in uses]
         )
 
     def spelled(text: str) -> list[str]:
         known = {tag.casefold(): tag for tag in marked.tags}
-        return [known.get(tag.casefold(), tag) for tag in map(tag_name, text.split(",")) if tag]
+        return [known.get(tag.casefold(), tag) for tag in _tags_in(text) if tag]
 
     hints = (("enter", "save"), ("tab", "complete"), (",", "next tag"), ("esc", "cancel"))
     browser.dialog = Dialog(
@@ -104,13 +118,13 @@ def _tag_dialog(
 
 
 def tags(browser: Browser, paper: Paper) -> None:
-    editable = tuple(tag for tag in paper.mark.tags if "," not in tag)  # A script may have made others.
+    before = set(paper.mark.tags)
 
     def accept(typed: list[str]) -> None:
-        change = partial(retagged, added=set(typed) - set(editable), removed=set(editable) - set(typed))
+        change = partial(retagged, added=set(typed) - before, removed=before - set(typed))
         _save(browser, "the tags", [(paper, change)])
 
-    _tag_dialog(browser, "Tags", editable, accept)
+    _tag_dialog(browser, "Tags", paper.mark.tags, accept)
 
 
 def note(browser: Browser, paper: Paper) -> None:

@@ -1,58 +1,112 @@
-"""Look after the library from inside the app: add a source, refresh downloads, restore marks."""
+"""Look after the library from inside the app: its sources, its embeddings and the backups of its marks."""
 
+import glob
+import os
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from tui_papers.errors import PapersError
 from tui_papers.library import shelf
 from tui_papers.library.downloads.sites import EXAMPLES
-from tui_papers.progress import Progress
-from tui_papers.ui.browser import Browser, Job
-from tui_papers.ui.dialog import Dialog, Option
+from tui_papers.progress import Progress, Tell
+from tui_papers.ui.browser import Browser, Job, Notice
+from tui_papers.ui.dialog import Dialog, Option, picker, question
 from tui_papers.ui.draft import Draft
 
+_MOST_PATHS = 200
 
-def _in_background(browser: Browser, change: Callable[[list[str], list[str]], None]) -> None:
-    """Run a change to the sources, which lists what it has to tell and what went wrong."""
-    library = browser.library
-    if not library.collection.is_library:
-        raise PapersError("This window shows files, not your library; run tui-papers with no path")
-    told: list[str] = []
+
+def _require_library(browser: Browser) -> None:
+    if not browser.library.collection.is_library:
+        raise Notice("This window shows files, not your library; run tui-papers with no path")
+
+
+def _in_background(browser: Browser, change: Callable[[Tell], str]) -> None:
+    """Run a change to the sources, which reports any problems and says what came of it."""
     problems: list[str] = []
 
-    def work(progress: Progress) -> None:
-        library.progress = progress
-        change(told, problems)
+    def work(progress: Progress) -> str:
+        browser.library.progress = progress
+        return change(problems.append)
 
-    def done(_: None) -> None:
-        (browser.fail if problems else browser.tell)("; ".join(told + problems[:3]))
+    def done(outcome: str) -> None:
+        (browser.fail if problems else browser.tell)("; ".join(filter(None, [outcome, *problems[:3]])))
         embed(browser)
 
     browser.jobs.append(Job(work, done, background="sources"))
 
 
-def add_source(browser: Browser) -> None:
-    def accept(typed: str) -> None:
-        if not typed.strip():
-            raise PapersError("Type a source, or take an example with tab")
-        _in_background(
-            browser,
-            lambda told, problems: told.append(shelf.add(browser.library, typed.strip(), problems.append)),
-        )
-
-    draft = Draft()
-    examples = [Option(example, partial(draft.set, example)) for example in EXAMPLES]
-    hints = (("enter", "add"), ("tab", "take the example"), ("esc", "cancel"))
-    browser.dialog = Dialog(
-        "Add a conference, feed, URL or path", lambda _: examples, accept, "reader", hints, True, draft=draft
+def _paths_from(typed: str) -> list[str]:
+    found = islice(glob.iglob(glob.escape(os.path.expanduser(typed)) + "*"), _MOST_PATHS)
+    return sorted(
+        os.path.join(path, "") if os.path.isdir(path) else path for path in found if path.isprintable()
     )
 
 
+def add_source(browser: Browser) -> None:
+    _require_library(browser)
+    draft = Draft()
+
+    def options(typed: str) -> list[Option]:
+        """Only what goes on from the typed text, so that Tab never swaps a path for a download."""
+        paths = _paths_from(typed) if typed else []
+        examples = [example for example in EXAMPLES if example.startswith(typed)]
+        return [Option(text, partial(draft.set, text)) for text in paths or examples]
+
+    def accept(typed: str) -> None:
+        if not typed.strip():
+            raise PapersError("Type a source, or take an example with tab")
+        _in_background(browser, partial(shelf.add, browser.library, typed.strip()))
+
+    hints = (("enter", "add"), ("tab", "complete"), ("esc", "cancel"))
+    title = "Add a conference, feed, URL or path"
+    browser.dialog = Dialog(title, options, accept, "reader", hints, typing=True, draft=draft)
+
+
+def remove_source(browser: Browser) -> None:
+    _require_library(browser)
+    library = browser.library
+
+    def remove(spec: str, _: Tell) -> str:
+        outcome = shelf.remove(library, spec)
+        library.load(library.listed(), wait=True)
+        return outcome
+
+    def confirm(spec: str, label: str) -> None:
+        yes = partial(_in_background, browser, partial(remove, spec))
+        browser.dialog = question(f"Remove {label}? Your marks stay.", yes)
+
+    options = [
+        Option(one.label, partial(confirm, one.source, one.label)) for one in library.collection.sources
+    ]
+    browser.dialog = picker("Remove the source", options)
+
+
 def refresh(browser: Browser) -> None:
-    def change(told: list[str], problems: list[str]) -> None:
-        problems[:0] = shelf.refresh(browser.library, told.append, problems.append)
+    _require_library(browser)
+
+    def change(warn: Tell) -> str:
+        told: list[str] = []
+        warnings: list[str] = []
+        failures = shelf.refresh(browser.library, told.append, warnings.append)
+        for problem in failures + warnings:
+            warn(problem)
+        return "; ".join(told)
 
     _in_background(browser, change)
+
+
+def follow_sources(browser: Browser) -> None:
+    """Take in the sources that another process has added or removed."""
+    library = browser.library
+
+    def change(_: Tell) -> str:
+        library.load(library.listed(), wait=True)
+        return "The library's sources have changed"
+
+    if library.collection.is_library and library.listed() != library.collection.sources:
+        _in_background(browser, change)
 
 
 def embed(browser: Browser) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tui_papers.describe import DERIVED, joined, links
+from tui_papers.describe import DERIVED, links, slot
 from tui_papers.paper import Paper
 
 _MARKUP = re.compile(
@@ -19,13 +19,13 @@ def reading_list(papers: Iterable[Paper]) -> Iterator[str]:
 
 def _blocks(paper: Paper) -> Iterator[str]:
     yield f"## {_escaped(paper.title)}"
-    session = joined(paper.presentation, paper.session, paper.time, paper.place)
     comma = "; " if re.search(",| and ", "".join(paper.authors)) else ", "
     facts = [
         ("Authors", _escaped(comma.join(paper.authors))),
         ("Venue", _escaped(paper.venue)),
         ("Year", str(paper.year or "")),
-        ("Session", _escaped(session)),
+        ("Presentation", _escaped(paper.presentation)),
+        ("Session", _escaped(slot(paper))),
         ("DOI", _escaped(paper.doi)),
         *(("URL", _link(address)) for address in links(paper)),
         ("PDF", _link(paper.pdf)),

@@ -12,7 +12,9 @@ _GROUP = re.compile(
     r"|organi[sz]ation|association|society|network|project|initiative|investigators)\b",
     re.IGNORECASE,
 )
-_PARTICLE = re.compile(r" (?:van|von|de[lnr]?|della|d[aiou]|d[ao]s|l[ae]|te[nr]|bin|al|el) ")
+_PARTICLE = re.compile(
+    r" (?:van|von|de[lnr]?|della|d[aiou]|d[ao]s|l[ae]|te[nr]|bin|al|el|V[ao]n|De[lnr]?|Della) "
+)
 
 
 class Name(NamedTuple):

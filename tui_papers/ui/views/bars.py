@@ -12,15 +12,11 @@ from tui_papers.ui.draft import Draft
 from tui_papers.ui.lines import NO_STYLE, Line, clipped, painted, spread, width_of, wrapped
 from tui_papers.ui.look import Look
 
+# The actions that the status line names, with their short labels. Those before the last two give way first.
 _HINTS = {
-    "list": (
-        *(("search", "search"), ("bookmark", "bookmark"), ("mark_read", "read"), ("filters", "filter")),
-        *(("similar", "similar"), ("tags", "tag"), ("note", "note"), ("help", "help"), ("quit", "quit")),
-    ),
-    "reader": (
-        *(("down", "scroll"), ("back", "list"), ("bookmark", "bookmark"), ("mark_read", "next")),
-        *(("open", "open"), ("copy", "copy"), ("help", "help"), ("quit", "quit")),
-    ),
+    "list": "search:search read:read bookmark:bookmark mark_read:done dismiss:dismiss filters:filter similar:similar"
+    " tags:tag note:note help:help quit:quit",
+    "reader": "down:scroll back:list bookmark:bookmark mark_read:done open:open copy:copy help:help quit:quit",
 }
 
 
@@ -64,6 +60,7 @@ def search_bar(browser: Browser, look: Look, width: int) -> Line:
         left = [(" / ", look.heading), *typed(look, draft, spans, start)]
     elif draft.text:
         left = [(" / ", look.dim), *painted(look, draft.text, NO_STYLE, spans)]
+        left += painted(look, results.example and f"  {results.example}", look.dim)
     else:
         left = [(" / ", look.dim), *painted(look, "search titles, authors and abstracts", look.dim)]
     return spread(look, left, right, width)
@@ -108,24 +105,24 @@ def status(browser: Browser, look: Look, width: int) -> Line:
             ("ctrl+u", "clear"),
         ]
     else:
-        hints = [
-            (key(action), label) for action, label in _HINTS[browser.focus] if browser.keymap.keys(action)
-        ]
-        hints[:0] = [(key("read"), "pick")] * browser.picking + [(key("back"), "back")] * (
-            bool(browser.trail) and browser.focus == "list"
-        )
+        named = [hint.partition(":")[::2] for hint in _HINTS[browser.focus].split()]
+        if browser.picking:
+            named = [("read", "pick"), *(hint for hint in named if hint[0] != "read")]
+        if browser.trail and browser.focus == "list":
+            named.insert(0, ("back", "back"))
+        hints = [(key(action), label) for action, label in named if browser.keymap.keys(action)]
     return _hints(look, hints, width)
 
 
-def position(browser: Browser, look: Look) -> Line:
-    """How far through this view the user is."""
+def position(browser: Browser, look: Look, width: int) -> Line:
+    """How far through this view the user is, at the right of so many cells."""
     results = browser.results
     if not results or browser.focus == "search":
         return []
-    place = f"{browser.cursor + 1:,}/{results.count:,}" if browser.cursor < results.count else "close match"
-    return painted(
-        look, (f"{browser.read_count:,} read · " if browser.read_count else "") + f"{place} ", look.dim
-    )
+    place = f"{browser.cursor + 1:,}/{results.count:,} " if browser.cursor < results.count else "close match "
+    whole = f"{browser.read_count:,} read · {place}" if browser.read_count else place
+    fitting = (text for text in (whole, whole.replace(",", ""), place) if len(text) <= width)
+    return painted(look, next(fitting, "").rjust(width), look.dim)
 
 
 def rule(browser: Browser, look: Look, width: int, joint: int | None = None) -> Line:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.style import Style
 
-from tui_papers.describe import byline, details, joined, standing, when
+from tui_papers.describe import byline, details, joined, slot, standing, when
 from tui_papers.paper import Paper
 from tui_papers.search.highlight import Highlighter
 from tui_papers.search.query import parse
@@ -29,6 +29,7 @@ PROSE_WIDTH = 88
 _GUTTER = 4
 _BLANK = (" ", NO_STYLE)
 _MOST_AUTHORS = 30
+_NO_TIME = "no time given"
 
 
 def _marked(
@@ -87,15 +88,16 @@ def _row(browser: Browser, look: Look, place: int, width: int, tall: bool) -> li
     title = _marked(browser, look, paper.title, base)
     labels = " ".join([*("✎" * bool(mark.note)), *(f"#{tag}" for tag in mark.tags)])
     tags = clipped(look, painted(look, labels, look.tag), width // 3)
+    is_schedule = "sort:time" in browser.results.query
     if not tall:
-        return [spread(look, gutter + title, tags, width - 1)]
+        time = painted(look, joined(when(paper), paper.place) or _NO_TIME, look.dim)
+        return [
+            spread(look, gutter + title, clipped(look, time, width // 2) if is_schedule else tags, width - 1)
+        ]
 
     room = width - _GUTTER - 1
     matches = browser.results.highlighter.spans
-    if "sort:time" in browser.results.query:
-        text = joined(when(paper), paper.place, paper.session) or "no time given"
-    else:
-        text = why(browser, paper, room - 2)
+    text = (slot(paper) or _NO_TIME) if is_schedule else why(browser, paper, room - 2)
     if not text and width_of(title) > room and matches(paper.title) and not matches(" ".join(paper.authors)):
         first = wrapped(title, room - 1)[0]  # The title is why it matched, so all of it is worth the room.
         title, second = first, sliced(title, sum(len(part) for part, _ in first), len(paper.title) * 10)
@@ -181,6 +183,7 @@ def reader(browser: Browser, look: Look, width: int, *, explain: bool) -> list[L
         ),
         _marked(browser, look, authors, shortest=3),
         painted(look, facts, look.dim),
+        painted(look, slot(paper), look.dim),
         [piece for text, style in marks if text for piece in painted(look, f"{text}  ", style)],
         _marked(browser, look, mark.note and f"✎ {mark.note}", look.tag, shortest=3),
         _marked(browser, look, why(browser, paper, width - 2), look.dim, shortest=3) if explain else [],

@@ -3,13 +3,13 @@
 from textual.geometry import Region
 
 from tui_papers.ui.browser import Browser
-from tui_papers.ui.lines import NO_STYLE, Line, painted, width_of
+from tui_papers.ui.lines import Line, painted, width_of
 from tui_papers.ui.look import Look
 from tui_papers.ui.views import bars, papers
 from tui_papers.ui.views.dialogs import dialog_lines, help_lines, windowed
 
 PANES = ("top", "list", "divider", "reader", "status", "position")
-_POSITION_WIDTH = 20
+_POSITION_WIDTH = 22
 
 
 def layout(browser: Browser, width: int, height: int) -> dict[str, Region]:
@@ -73,17 +73,13 @@ def screen(
         bars.rule(browser, look, width, divider.x if divider and upright else None),
     ]
     told = bars.message(browser, look, width) if browser.message else []
-    beside = _POSITION_WIDTH * (width >= 60 and not dialog)
-    if told and (told[1:] or width_of(told[0]) > width - beside):
-        beside = 0
+    is_long = (
+        told[1:] or (width_of(told[0]) if told else len(browser.results.hint) + 1) > width - _POSITION_WIDTH
+    )
+    beside = _POSITION_WIDTH if width >= 60 and not dialog and not is_long else 0
     told = told[: max(1, height - 3)] or [bars.status(browser, look, width - beside)]
     regions["status"], lines["status"] = Region(0, height - len(told), width - beside, len(told)), told
     if beside:
-        place = bars.position(browser, look) if settled else []
-        if width_of(place) > beside:
-            place = painted(
-                look, "".join(text for text, _ in place).replace(",", "").rpartition("/")[0] + " ", look.dim
-            )
         regions["position"] = Region(width - beside, height - 1, beside, 1)
-        lines["position"] = [[(" " * (beside - width_of(place)), NO_STYLE), *place]] if settled else None
+        lines["position"] = [bars.position(browser, look, beside)] if settled else None
     return {name: (region, lines[name]) for name, region in regions.items()}

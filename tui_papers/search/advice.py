@@ -1,0 +1,84 @@
+"""Say what is probably wrong with a query, and what to type instead."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tui_papers.describe import counted
+from tui_papers.search import filters
+from tui_papers.search.plan import Plan
+from tui_papers.search.query import CHOICES, FILTERS, NAMES, ORDERS, Query, Term, parse, spell, years
+from tui_papers.search.scope import Scope
+from tui_papers.settings import nearest
+
+_OPEN_ENDED = ("venue", "source", "topic", "tag", "type", "session", "saved")
+
+
+def advice(plan: Plan, count: int) -> str:
+    """The first piece of advice, if any, on a query that has so many results."""
+    mistyped = next(filter(None, _on_spelling(plan.scope, plan.query)), "")
+    return mistyped or ("" if count else next(filter(None, _on_no_results(plan)), ""))
+
+
+def _on_spelling(scope: Scope, query: Query) -> Iterator[str]:
+    for term in query:
+        yield _on_filter(term) if term.name else "" if term.quoted else _on_word(scope, term.value)
+    for term, following in pairwise(query):
+        typed, after = query.text[term.start : term.end], query.text[following.start : following.end]
+        if typed == "NOT":
+            yield f"did you mean -{after}?"
+        elif typed.endswith(":") and typed[:-1] in NAMES:
+            yield f"did you mean {typed}{after}, without the space?"
+
+
+def _on_filter(term: Term) -> str:
+    if term.name in CHOICES and term.value not in CHOICES[term.name]:
+        meant = nearest(term.value.lower(), CHOICES[term.name])
+        return (
+            f"did you mean {term.name}:{meant}?"
+            if meant
+            else f"{term.name}: takes {', '.join(CHOICES[term.name])}"
+        )
+    if term.name in ORDERS and term.negated:
+        return f"-{term.name}: has no meaning, and is left out"
+    if term.name == "year" and years(term.value) is None:
+        return "year: takes 2025 or 2023..2025"
+    return ""
+
+
+def _on_word(scope: Scope, word: str) -> str:
+    name, _, value = word.partition(":")
+    if name.isalpha() and value and (meant := nearest(name.lower(), NAMES, 0.65)):
+        return f"did you mean {meant}:{value}?"
+    return f"did you mean tag:{word[1:]}?" if word.startswith("#") and scope.marked.tagged(word) else ""
+
+
+def _on_no_results(plan: Plan) -> Iterator[str]:
+    scope, query = plan.scope, plan.query
+    yield from (_on_value(scope, term) for term in query if term.name in _OPEN_ENDED and not term.negated)
+    alone = [term for term, *others in query.groups if term.name in FILTERS and not others]
+    for name in filters.FACETS:
+        if sum(term.name == name and not term.negated for term in alone) > 1:
+            yield f"a paper has one {name}; put OR between the {name}: filters"
+    if not plan.ranked or query.values("like"):
+        return
+    for term in alone[:3]:
+        rest = parse(query.text[: term.start] + query.text[term.end :])
+        if found := scope.index.count(Plan(scope, rest).match):
+            yield f"{counted(found, 'paper')} without {query.text[term.start : term.end]}"
+    if query.hides_dismissed and scope.marked["dismissed"]:
+        found = scope.index.count(Plan(scope, parse(f"is:dismissed {query.text}")).match)
+        yield f"{counted(found, 'paper')} with is:dismissed" if found else ""
+
+
+def _on_value(scope: Scope, term: Term) -> str:
+    def finds(name: str) -> bool:
+        return scope.index.count(filters.matching(scope, name, term.value)) > 0
+
+    known = filters.values(scope, term.name)
+    if term.value in known or finds(term.name):
+        return ""
+    if meant := nearest(term.value, known):
+        return f"did you mean {spell(term.name, meant)}?"
+    if term.name == "venue" and finds("source"):  # Many lists name their venue in their file's name only.
+        return f"did you mean {spell('source', term.value)}?"
+    return f"there is no {spell(term.name, term.value)}"

@@ -69,16 +69,25 @@ def test_title(abstract, title):
             id="a background sentence is reduced to its subject",
         ),
         pytest.param(
-            "Coppicing is the practice of cutting trees back to the stump. Coppicing has a long history."
-            " We develop a framework for scheduling harvest rotations.",
-            "Coppicing: A framework for scheduling harvest rotations",
-            id="a recurring subject heads a phrase that lacks it",
+            "Glacier calving is hard to foresee. We study this question using seismic recordings from fjords.",
+            "Seismic recordings for glacier calving",
+            id="the means stand in for a question that is only pointed to",
+        ),
+        pytest.param(
+            "Much is unknown. We introduce ReefBench to measure it. ReefBench exposes blind spots in coral surveys.",
+            "ReefBench: Exposing blind spots in coral surveys",
+            id="a name without a description is told by what it does",
+        ),
+        pytest.param(
+            "Much is unknown. We propose KelpNet, which maps kelp forests from sonar and outperforms divers.",
+            "KelpNet: Mapping kelp forests from sonar",
+            id="a second verb is left out",
         ),
         pytest.param(
             "Encrypted genome search remains slow. We present Otter, a system built on a single design choice."
             " Otter is fast.",
-            "Otter for encrypted genome search",
-            id="a description without subject matter is passed over",
+            "Otter: A system for encrypted genome search",
+            id="a description without subject matter takes the topic",
         ),
         pytest.param(
             "Little is known about what happens in coastal villages."
@@ -118,6 +127,24 @@ def test_title(abstract, title):
 )
 def test_a_title_says_what_the_paper_is_about(abstract, title):
     assert derive_title(abstract) == title
+
+
+@pytest.mark.parametrize(
+    ("abstract", "name"),
+    [
+        ("We build a gripper for soft fruit, referred to as e-PICK. It is cheap.", "e-PICK"),
+        ("We present a planner for tugboats, TugPlan, that is fast. It is cheap.", "TugPlan"),
+        ("We propose TideGraphNetwork (TGN), a model of tides. TGN is fast.", "TGN"),
+        ("We propose Reed, a flute tuner. We also propose OboeSet, a corpus of reeds.", "Reed"),
+        ("We study the tides of lakes. See https://github.com/someone/LakeTide for code.", "LakeTide"),
+        ("We propose a tide model that leverages Harmonic Least Squares (HLS). It is fast.", None),
+        ("We derive tide bounds. They need less data than the recently proposed TIDE-X does.", None),
+        ("Tidal Flow Maps (TFMs) are popular. We study the errors of TFMs in estuaries.", None),
+    ],
+)
+def test_only_the_papers_own_name_heads_its_title(abstract, name):
+    head, colon, _ = derive_title(abstract).partition(": ")
+    assert (head if colon else None) == name
 
 
 def test_the_bundled_abstracts_get_different_whole_titles():

@@ -1,35 +1,27 @@
 """Finds the name that an abstract gives to its method, data set or finding."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui_papers.text.english import FUNCTION_WORDS, word_set
+from tui_papers.text.english import FUNCTION_WORDS
 
+APPOSITION = re.compile(r"[\"”’']?(?:,| ?[—–]| -|:| is|, which is)[\"”]? ?(?=an? |the [^A-Z])")
 _REST = r"[\w+*‑–-]*+(?:[.&][A-Z\d][\w-]*+)?"
-_CAPITALISED = re.compile(
-    rf"[A-ZΑ-ω]{_REST}(?: (?:(?:of|for|and|via|from|in|by|to) )?\d?[A-Z]{_REST}){{0,7}}(?: \d(?:\.\d)?(?=,))?"
+_CAPITALISED = re.compile(rf"[A-ZΑ-Ω]{_REST}(?: (?:(?:of|for|and|via|from|in|by|to) )?\d?[A-Z]{_REST}){{,7}}")
+_ADJECTIVE = re.compile(r".*-(?:[a-z]{5,}|like)|[A-Z][a-z]+(?:ian|ean|ish|ese)")
+_BRACKETED = re.compile(r"[\"”’']? ?\(([^(),;]{2,100})\)")
+_AUTHORS = re.compile(r"\b(?:we|our|the proposed|this (?:paper|work|study|article))\b")
+_OFFERING = re.compile("propos|introduc|releas|creat|present|develop|design|construct|buil|formali|uncover")
+_OFFERED = re.compile(rf"e (?<=[Ww]e )(?:{_OFFERING.pattern})")  # a plain start is found fastest
+_NAMING = re.compile(
+    r"(?:call|name|dub|term|coin|denote|refer)(?:b?e?d|ly|red)?|our"
+    r"|method|framework|approach|model|algorithm|benchmark|dataset|system|architecture|network|scheme"
 )
-_NAMING = re.compile(r"called|named|dubbed|termed|coined|term|call|name|dub|coin|namely|i\.e\.|denoted")
-_OFFERING = re.compile(
-    r"\b(?:propos|introduc|releas|creat|curat|present|develop|design|construct|buil[dt]|formali[sz]|uncover|describ|forward)"
-)
-_BORROWING = re.compile(r"leverag|us(?:e|ing)|employ|utiliz|(?:for|on|of|in|from|to)$")
+_REPOSITORY = re.compile(r"github\.(?:com/[\w-]+|io)/([A-Z][a-z]*[A-Z][\w-]{1,10})/?(?![\w/-])")
+_BORROWING = re.compile("(?:leverag|us|employ|utiliz)(?:e?s?|ing)|for|on|of|in|from|to|by")
 _FILLERS = {"a", "an", "the", "novel", "new", "first", "it", "this", "as"}
-_KINDS = word_set("""
-    method framework approach model algorithm benchmark dataset system architecture agent network scheme
-""")
-_APPOSITION = re.compile(r"[\"”’']?(?:, | ?[—–] ?|: | - | is | represents )(?:an? |the [^A-Z])")
-_ASIDE = re.compile(r"[\"”’']? \(([^()]{2,100})\)")
-_ACRONYM = re.compile(r"\(([A-Z]{2,8})s?\)")
-_AUTHORS = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]he proposed|[Tt]his (?:paper|work|study|article))\b")
-_ADDRESS = re.compile(r"https?://\S+")
-_ADJECTIVE = re.compile(
-    r"-(?:based|driven|like|aware|guided|style|level|specific|generated)$|^[A-Z][a-z]+(?:ian|ean|ish|ese|[-–][a-z]{5,})$"
-)
-_PROJECT = re.compile(r"github\.(?:com/[\w-]+|io)/([A-Z][a-z]*[A-Z][A-Za-z\d]{1,10})/?(?![\w/-])")
-_PUNCTUATION = re.compile("[/(),—]")
-_DATA = re.compile(r"[^.]{0,60}?(?:Bench|Data|benchmark|dataset|metric)")
-_ENOUGH = 3.8
+_ENOUGH = 9
 
 
 class Name(NamedTuple):
@@ -40,65 +32,76 @@ class Name(NamedTuple):
 
 
 def find_name(text: str) -> Name | None:
-    """The likeliest name: one that the authors announce, and then keep using."""
-    addresses = " ".join(_ADDRESS.findall(text)).lower().replace("-", "").replace("_", "")
-    authors = _AUTHORS.search(text)
-    scene_end = text.rfind(". ", 0, authors.start()) + 1 if authors else 0
-    best, best_score = None, _ENOUGH
-    mentions: dict[str, int] = {}
+    """The likeliest name: one that the authors announce and keep using, or else their repository's."""
+    rated = [(_evidence(name, text), name) for name in set(_candidates(text))]
+    if rated and max(rated)[0] > _ENOUGH:
+        return max(rated)[1]
+    repository = _REPOSITORY.search(text)
+    return Name(repository[1], "", *repository.span(1)) if repository else None
+
+
+def _evidence(name: Name, text: str) -> float:
+    """The weights were fitted to real titles. Of two equal names, the earlier wins."""
+    short, later = name.short, text[name.end :]
+    lead = text[text.rfind(". ", 0, name.start) + 1 : name.start].lower()
+    cue = next((word for word in reversed(re.findall(r"\w+", lead[-30:])) if word not in _FILLERS), "")
+    is_named, is_offered, is_defined = _NAMING.fullmatch(cue), _OFFERING.match(cue), APPOSITION.match(later)
+    is_plain = len(short) < 4 or (short[1:].islower() and not is_defined)  # "CNN", "Tamil"
+    clues = (
+        (6, is_named),  # "called X", "our method, X"
+        (3, is_offered),  # "propose X"
+        (3, is_defined),  # "X, a ..."
+        (4, _OFFERING.search(lead) and _AUTHORS.search(lead)),  # "we propose ... X"
+        (2, name.long or later.startswith((",", ".", ":"))),
+        (4, text.find(short) >= name.start),  # the first mention
+        (5, f". {short} " in later or f", {short} " in later or f"that {short} " in later),  # it does things
+        (3, f"/{short}" in text or f"ur {short}" in text),  # in a web address, or "our X"
+        (1, short.isupper()),
+        (3, not (" " in short or short.isupper() or short[1:].islower() or short.istitle())),  # "TideNet"
+        (-2, " " in short),
+        (-4, is_plain and not (is_named or is_offered)),
+        (-3, name.long and not _AUTHORS.search(text[: name.start].lower())),  # a term of the background
+        (-5, short.endswith("s") and short[:-1].isupper()),  # "GANs"
+        (-3, _BORROWING.fullmatch(cue) or "recently" in lead[-30:]),  # "based on X"
+        (-4, _OFFERED.search(text, 0, name.start - len(lead))),  # the main offering came earlier
+    )
+    return sum(weight for weight, holds in clues if holds) - name.start / 450
+
+
+def _candidates(text: str) -> Iterator[Name]:
     for match in _CAPITALISED.finditer(text):
-        start = text.rfind(" ", 0, match.start()) + 1
-        if text[match.start() - 1] in "–—":
-            start = match.start()
-        words = text[start : match.end()].lstrip("(\"“‘'")
-        opens_sentence = start < 2 or text[start - 2] in ".?!"
-        if opens_sentence and words.partition(" ")[0].lower() in FUNCTION_WORDS:
-            words = words.partition(" ")[2]
-        elif opens_sentence and words[1:].islower() and not text.startswith((" is a", ", a"), match.end()):
-            continue
-        mentions[words] = mentions.get(words, 0) + 1
-        if mentions[words] > 2 or not 1 < len(words) < 90 or _PUNCTUATION.search(words):
-            continue
-        name = _with_long_form(text, words, match.end())
-        score = _use(text, name, scene_end)
-        if len(name.short) > 2 and name.short.lower().replace("-", "").replace(" ", "") in addresses:
-            score += 3.5
-        if score > best_score - 7 and (score := score + _announcement(text, name)) > best_score:
-            best, best_score = name, score
-    if best is None and (project := _PROJECT.search(text)):
-        return Name(project[1], "", *project.span(1))
-    return best
+        start, end = match.span()
+        while start and (text[start - 1].isalnum() or text[start - 1] == "-"):  # as in xSID or e-CARE
+            start -= 1
+        first, _, rest = text[start:end].partition(" ")
+        words = rest if first.istitle() and first.lower() in FUNCTION_WORDS else text[start:end]
+        if words[1:].islower() and text[start - 2 : start] in ("", ". ") and not APPOSITION.match(text, end):
+            continue  # any sentence opens with a capital
+        is_early = text.count(words, 0, start) < 2  # a name is not introduced at its third mention
+        if is_early and 1 < len(words) < 90 and text[start - 1] != "/" and not _ADJECTIVE.fullmatch(words):
+            yield _with_long_form(text, words, end)
 
 
 def _with_long_form(text: str, words: str, end: int) -> Name:
     """`Long Form (LF)` and `LF (Long Form)` are one name."""
     start = end - len(words)
     if text[start - 1 : start] == "(" and text[end : end + 1] == ")":
-        long = _spelt_out(text, start - 1, words) if " " not in words else ""
+        long = _spelt_out(words, text[max(0, start - 120) : start - 1])
         return Name(words, long, start - 1 - len(long) - bool(long), end + 1)
-    aside = _ASIDE.match(text, end)
-    if not aside:
-        return Name(words, "", start, end)
-    inner = aside[1]
-    if " " not in inner and " " in words and not inner.islower() and len(inner) < len(words):
-        return Name(inner, words, start, aside.end())
-    spells_out = " " not in words and " " in inner and _abbreviates(words, inner) and "," not in inner
-    return Name(words, inner if spells_out else "", start, aside.end())
+    aside = _BRACKETED.match(text, end)
+    inner, end = (aside[1], aside.end()) if aside else ("", end)
+    if " " not in inner and 0 < len(inner) < len(words) and _abbreviates(inner, words):
+        return Name(inner, words, start, end)
+    return Name(words, inner if " " in inner and _abbreviates(words, inner) else "", start, end)
 
 
-def abbreviated_terms(text: str) -> list[str]:
-    """The terms that the opening gives acronyms to, and so means to use; "" for any not spelt out."""
-    return [_spelt_out(text, match.start(), match[1]) for match in _ACRONYM.finditer(text, 0, 800)]
-
-
-def _spelt_out(text: str, end: int, acronym: str) -> str:
-    """The words before `end` that the acronym abbreviates, if they do."""
-    words = text[max(0, end - 120) : end].split()[-len(acronym) - 3 :]
-    for start in range(len(words) - 2, -1, -1):
-        if words[start][0].lower() == acronym[0].lower() and words[start] not in FUNCTION_WORDS:
-            phrase = " ".join(words[start:])
-            if _abbreviates(acronym, phrase) and not re.search(r"[.,;:()]", phrase):
-                return phrase
+def _spelt_out(acronym: str, lead: str) -> str:
+    """The last words of the lead, if the acronym abbreviates them."""
+    words = re.split(r"[.,;:()]", lead)[-1].split()[-len(acronym) - 4 :]
+    for start in reversed(range(len(words) - 1)):
+        is_start = words[start][0].lower() == acronym[0].lower() and words[start] not in FUNCTION_WORDS
+        if is_start and _abbreviates(acronym, phrase := " ".join(words[start:])):
+            return phrase
     return ""
 
 
@@ -106,43 +109,3 @@ def _abbreviates(acronym: str, phrase: str) -> bool:
     letters = iter(phrase.lower())
     found = [capital.lower() in letters for capital in acronym if capital.isupper()]
     return sum(found) >= max(1, 0.7 * len(found))
-
-
-def _announcement(text: str, name: Name) -> float:
-    """How plainly the words around a name introduce it."""
-    lead = text[text.rfind(". ", 0, name.start) + 1 : name.start]
-    words = [word.strip(',:"“‘(–—') for word in lead[-50:].lower().split()]
-    cue = next((word for word in reversed(words) if word and word not in _FILLERS), "")
-    score = 2.0 * bool(_APPOSITION.match(text, name.end)) + 0.7 * bool(name.long)
-    score -= 1.0 * bool(_DATA.match(text, name.start))  # where there is a method too, it names the paper
-    score -= not {"further", "also", "additionally"}.isdisjoint(words)
-    is_ours = _AUTHORS.search(lead)
-    if _NAMING.fullmatch(cue):
-        return score + 4 + bool(is_ours) + (not _KINDS.isdisjoint(words[-3:]))
-    if _OFFERING.match(cue) and "newly" not in words[-2:]:
-        return score + 3 + 2 * bool(is_ours)
-    if cue in _KINDS and is_ours:
-        return score + 4.5
-    if cue == "our" or (cue == "with" and is_ours and score > 0.7):
-        return score + 3
-    if is_ours and not _BORROWING.match(cue):
-        score += 1.5 * (lead.endswith((", ", ": ", "– ")) and bool(_OFFERING.search(lead)))
-        score += (2.5 if name.long else 1) * bool(_OFFERING.search(lead))
-        return score + 0.5 * (cue not in FUNCTION_WORDS)
-    return score if cue else score + 1
-
-
-def _use(text: str, name: Name, scene_end: int) -> float:
-    """How much a name's form and use say that it is the paper's own, and not its field's."""
-    short = name.short
-    if short.lower() in FUNCTION_WORDS or len(short) > 60 or _ADJECTIVE.search(short):
-        return -9
-    rest = text[name.end :]
-    uses = sum(rest.count(f" {short}{after}") for after in " ,.") if short in rest else 0
-    score = (0.7 * min(uses, 5) or -0.5) - name.start / 1000
-    is_defined = name.start == 0 and _APPOSITION.match(text, name.end) and not name.long
-    is_plural = short[-1] == "s" and short[:-1].isupper()
-    if is_plural or (text.find(short, 0, scene_end) >= 0 and not is_defined):
-        score -= 4 if short.isupper() or short[-1] == "s" else 2.5
-    is_coined = " " not in short and not short.isupper() and not short[1:].islower() and not short.istitle()
-    return score + 1.2 * is_coined - 2 * (len(short) < 3) - 2 * (short in ("LLM", "RGB", "GPU", "CNN", "NLP"))

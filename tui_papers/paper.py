@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 FLAGS = ("bookmarked", "read", "dismissed")  # the marks that are on or off
 
@@ -62,8 +62,7 @@ def record_from_dict(stored: dict[str, Any]) -> Record:
     return Record(**values)
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     """What tells a paper from every other; see `identity.py`."""
 
     keys: tuple[str, ...] = ()

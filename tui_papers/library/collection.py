@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -80,7 +79,7 @@ class Collection:
             # Their folders tell sources of one name apart.
             folder = f"{one_line(Path(source.source).parent.name)}/" if names[source.label] > 1 else ""
             for file in self._files_of.get(source, ()):
-                files.setdefault(file.key, replace(file, label=folder + file.label))
+                files.setdefault(file.key, file._replace(label=folder + file.label))
         return list(files.values())
 
     def _fail(self, source: Source, message: str) -> None:

@@ -52,7 +52,7 @@ def add(
         library.load(listed, wait=True)
         raise SourceError(collection.failures[source])
     with library.source_list.editing() as content:
-        entry = {name: value for name, value in vars(source).items() if value}
+        entry = {name: value for name, value in source._asdict().items() if value}
         entries = {known["source"]: known for known in content["sources"]} | {source.source: entry}
         content["sources"] = list(entries.values())
 

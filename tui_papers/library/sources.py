@@ -4,9 +4,8 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tui_papers import readers
 from tui_papers.errors import SourceError, cause
@@ -20,8 +19,7 @@ BUNDLED, KEPT = "bundled", "kept"
 _ASIDE = re.compile(r"\..*|(?:LICEN[CS]E|COPYING)(?:\.\w+)?")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     source: str  # `bundled`, a download, or an absolute path
     input_format: str | None = None
     encoding: str | None = None
@@ -37,8 +35,7 @@ class Source:
         return one_line(name or self.source)
 
 
-@dataclass(frozen=True)
-class SourceFile:
+class SourceFile(NamedTuple):
     source: Source
     path: Path
     label: str

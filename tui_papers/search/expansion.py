@@ -1,6 +1,6 @@
 """Work out what a typed word may stand for in this collection."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui_papers.search.index import SHORTEST_PREFIX, Index, phrase
 from tui_papers.search.words import is_cjk, stems
@@ -8,8 +8,7 @@ from tui_papers.search.words import is_cjk, stems
 _FIELDS = ("title", "author", "abstract")
 
 
-@dataclass(frozen=True, slots=True)
-class Expansion:
+class Expansion(NamedTuple):
     word: str
     papers: int = 0  # about how many hold any of its forms, which all share one rarity
     whole: bool = True  # It is in use as a word of its own, so probably not half-typed.
@@ -77,8 +76,17 @@ def expand(index: Index, word: str) -> Expansion:
         elif corrections:
             prefixes = []
     corrected_kin = family(index, next(iter(corrections))) if corrections else {}
-    forms = (kin_counts, prefixes, corrections, corrected_kin, runs)
-    return Expansion(word, papers, whole, *map(tuple, forms), corrected)  # type: ignore[arg-type, call-arg]
+    return Expansion(
+        word,
+        papers,
+        whole,
+        family=tuple(kin_counts),
+        prefixes=tuple(prefixes),
+        corrections=tuple(corrections),
+        corrected_family=tuple(corrected_kin),
+        runs=tuple(runs),
+        corrected=corrected,
+    )
 
 
 def _runs(index: Index, word: str) -> dict[tuple[str, ...], int]:

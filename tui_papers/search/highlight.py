@@ -1,15 +1,14 @@
 """Find where a query's words stand in a text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui_papers.search.words import located, words
 
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Highlighter:
+class Highlighter(NamedTuple):
     forms: frozenset[str] = frozenset()
     prefixes: tuple[str, ...] = ()
     runs: tuple[tuple[str, ...], ...] = ()
@@ -71,11 +70,9 @@ class Highlighter:
 
         first, first_end = max(spans[:100], key=variety)
         start = max(0, first - lead)
-        start = text.find(" ", start, first) + 1 or start if start else 0
+        if start and " " in text[start:first]:
+            start = text.find(" ", start, first) + 1
         end = start + width
-        end = (
-            max(text.rfind(" ", first_end, end), first_end)
-            if " " in text[first_end:end] and end < len(text)
-            else end
-        )
+        if end < len(text) and " " in text[first_end:end]:
+            end = text.rfind(" ", first_end, end)
         return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -99,11 +100,11 @@ def document(group: Group) -> tantivy.Document:
 
 def _moment(time: str) -> int:
     """A number that sorts like the time; papers without one come last."""
-    try:
-        moment = datetime.fromisoformat(time)
-    except ValueError:
-        return 1 << 62
-    return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+    if time:
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(time)
+            return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+    return 1 << 62
 
 
 class Scored(NamedTuple):

@@ -157,12 +157,9 @@ class _Sample:
             form = whole * (2.5 if _QUALITY.search(last) else 2.0)
         else:  # Long words are the specific ones, and some nouns are topics though they seldom stand alone.
             is_subject = last in self.countable and 2 * titles >= papers
-            form = (
-                max(whole, 0.5 * bool(is_subject or _QUALITY.search(last))) * min(1.0, len(phrase) / 10) ** 2
-            )
-            form *= min(
-                1.0, max(12, len(self.bags) / 30) / papers
-            )  # One word for so many papers is too broad.
+            whole = max(whole, 0.5) if is_subject or _QUALITY.search(last) else whole
+            narrow = min(1.0, max(12, len(self.bags) / 30) / papers)  # One word for many papers is too broad.
+            form = whole * min(1.0, len(phrase) / 10) ** 2 * narrow
         stressed = (self.repeated[phrase] + 2 * min(titles, papers) + 0.5) / (papers + 2)
         reach = min(papers - 1, 3 * titles + 1) if titled is None else 3 * titles
         return float(form * stressed * reach**0.7)

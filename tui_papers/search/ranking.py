@@ -7,7 +7,6 @@ rarity and repetition decide, as in BM25. Each weight slides from the one to the
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -80,26 +79,21 @@ class Ranking:
         kin = self._slide(*_FAMILY)
         names = dict.fromkeys(expansion.corrections, typo) | dict.fromkeys(compounds, _COMPOUND)
         names[expansion.word] = 1.0
-        forms = (
-            dict.fromkeys(expansion.corrected_family, typo * kin)
-            | dict.fromkeys(expansion.family, kin)
-            | names
-        )
+        forms = dict.fromkeys(expansion.corrected_family, typo * kin) | dict.fromkeys(expansion.family, kin)
+        forms |= names
         # A word in common use is taken for the start of a longer one only in a title, or while it is being typed.
         starts = [
             p for p in expansion.prefixes if len(p) >= SHORTEST_PREFIX and (last or not expansion.whole)
         ]
-        narrower = replace(expansion, prefixes=tuple(starts))
+        narrower = expansion._replace(prefixes=tuple(starts))
 
         heading = []
         if field in ("", "title"):
             heading += self._present(expansion, forms, "title", weight * self._slide(*_TITLE))
         if field in ("", "author"):
             heading += self._present(narrower, names, "author", weight * self._slide(*_AUTHOR))
-            if self.index.searcher.doc_freq("head", f"@{expansion.word}"):
-                heading.append(
-                    worth(term("head", f"@{expansion.word}"), weight * self._slide(*_FIRST_AUTHOR))
-                )
+            if self.index.searcher.doc_freq("head", first := f"@{expansion.word}"):
+                heading.append(worth(term("head", first), weight * self._slide(*_FIRST_AUTHOR)))
         in_heading = best_of(heading)
         places = [in_heading, *(worth(match, weight) for match in also)]
         if not field:
@@ -120,11 +114,8 @@ class Ranking:
         for prefix in expansion.prefixes:
             closeness = self._slide(*_COMPLETION_OF_WHOLE_WORD) if expansion.whole else _COMPLETION
             closeness = closeness if prefix == expansion.word else _DOUBTFUL_CORRECTION
-            found.append(
-                worth(
-                    starting(field if len(prefix) >= SHORTEST_PREFIX else "head", prefix), weight * closeness
-                )
-            )
+            begun = starting(field if len(prefix) >= SHORTEST_PREFIX else "head", prefix)
+            found.append(worth(begun, weight * closeness))
         return found
 
     def _in_abstract(self, expansion: Expansion, forms: dict[str, float], weight: float) -> Match:

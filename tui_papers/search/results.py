@@ -64,7 +64,7 @@ class Results:
     hits: Hits | Sequence[DocAddress]
     near: Sequence[DocAddress] = ()
     query: str = ""
-    highlighter: Highlighter = field(default_factory=Highlighter)
+    highlighter: Highlighter = Highlighter()
     corrections: dict[str, str] = field(default_factory=dict)
     hint: str = ""
     example: str = ""  # the title of the paper that these are like

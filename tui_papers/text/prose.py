@@ -7,7 +7,7 @@ from tui_papers.text import symbols
 from tui_papers.text.formula import is_formula_macro, read_macro, read_script, render_formula
 from tui_papers.text.styles import END, START, Style, with_style
 
-_ADDRESS = r"(?:[^\s\\{}*$`<>\"\x00-\x1f\u2e80-\uffff]|\\[_%#&]|\\~(?:\{\})?)*"
+_ADDRESS = r"(?:[A-Za-z0-9À-ɏ_./:?#@!%&'()+,;=~^|\[\]-]|\\[_%#&]|\\~(?:\{\})?)*"
 # Each branch starts with a literal, which lets the scan skip ordinary characters quickly.
 _TOKEN = re.compile(
     rf"\\[A-Za-z]+|\\[\s\S]?|\$\$?|\{{|\}}|\*\**|__*|\^(?=\{{)|``?|''?|\"|~|---*|\[|://{_ADDRESS}|www\.{_ADDRESS}"
@@ -72,9 +72,7 @@ class _Renderer:
         self.at = 0
         self.out: list[str] = []
         self.groups: list[_Group] = []
-        self.emphases: dict[
-            str, tuple[int, int]
-        ] = {}  # by delimiter: slot in the output, place in the source
+        self.emphases: dict[str, tuple[int, int]] = {}  # each open delimiter's slot, and place in the source
         self.quotes: set[str] = set()
 
     def run(self) -> str:
@@ -254,8 +252,8 @@ class _Renderer:
 
     def _dollar(self, sign: str) -> str:
         match = _FORMULA_END[sign].match(self.source, self.at)
-        if not match or not (
-            sign == "$$" or _is_formula(match[1], self.source[match.end() : match.end() + 1])
+        if not match or (
+            sign == "$" and not _is_formula(match[1], self.source[match.end() : match.end() + 1])
         ):
             return sign
         self.at = match.end()

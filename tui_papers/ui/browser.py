@@ -1,7 +1,6 @@
 """What the app is showing and what the user has done, without any drawing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from tui_papers.errors import MarksError, PapersError
@@ -25,8 +24,7 @@ class Notice(PapersError):
     """An action has nothing to act on, which is no fault."""
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """A query to run, and where to leave the cursor."""
 
     query: str
@@ -169,7 +167,7 @@ class Browser:
             self.fail(notice)
         names = {term.name for term in parse(self.query.text)}
         if names & {"is", "tag", "has", "note", "saved"} and "like" not in names and not self.wanted:
-            self.wanted = replace(self.here, only_news=True)
+            self.wanted = self.here._replace(only_news=True)
 
     def leave(self) -> None:
         """Keep a note that is being typed, and the place to come back to."""

@@ -5,6 +5,15 @@ from dataclasses import dataclass
 
 from tui_papers.text import clean
 
+_ALIASES = {
+    "space": " ",
+    "ctrl+a": "home",
+    "ctrl+e": "end",
+    "ctrl+b": "left",
+    "ctrl+f": "right",
+    "ctrl+d": "delete",
+}
+
 
 @dataclass
 class Draft:
@@ -31,23 +40,17 @@ class Draft:
         before = self.text[:caret].rstrip()
         word_start = max(before.rfind(" "), before.rfind("\n")) + 1
         word_end = size - len(re.sub(r"^\s*\S*", "", self.text[caret:]))
-        moves = {"left": caret - 1, "right": caret + 1, "ctrl+left": word_start, "ctrl+right": word_end}
-        moves |= {
-            "home": 0,
-            "ctrl+a": 0,
-            "end": size,
-            "ctrl+e": size,
-            "ctrl+b": caret - 1,
-            "ctrl+f": caret + 1,
-        }
-        cuts = {"backspace": (caret - 1, caret), "delete": (caret, caret + 1), "ctrl+d": (caret, caret + 1)}
+        key = _ALIASES.get(key, key)
+        moves = {"left": caret - 1, "right": caret + 1, "home": 0, "end": size}
+        moves |= {"ctrl+left": word_start, "ctrl+right": word_end}
+        cuts = {"backspace": (caret - 1, caret), "delete": (caret, caret + 1)}
         cuts |= {"ctrl+w": (word_start, caret), "ctrl+u": (0, caret), "ctrl+k": (caret, size)}
         if key in moves:
             self.caret, self.selected = min(max(moves[key], 0), size), False
         elif key in cuts:
             self._replace(*cuts[key])
-        elif len(key) == 1 or key == "space":
-            self.insert(" " if key == "space" else key)
+        elif len(key) == 1:
+            self.insert(key)
         else:
             return False
         return True

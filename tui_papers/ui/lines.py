@@ -11,6 +11,7 @@ from tui_papers.ui.look import Look
 
 Piece = tuple[str, Style]
 Line = list[Piece]
+Span = tuple[int, int, Style]
 NO_STYLE = Style()
 _UNBROKEN = re.compile(r"\n| +|[^ \n]+?(?:(?<=\w\w)[-—](?=\w\w)|(?![^ \n])) *")  # up to a space or a hyphen
 
@@ -19,9 +20,7 @@ def width_of(line: Line) -> int:
     return sum(cell_len(text) for text, _ in line)
 
 
-def painted(
-    look: Look, text: str, base: Style = NO_STYLE, spans: Iterable[tuple[int, int, Style]] = ()
-) -> Line:
+def painted(look: Look, text: str, base: Style = NO_STYLE, spans: Iterable[Span] = ()) -> Line:
     """The text in pieces; where spans overlap, the later one wins."""
     spans = list(spans)
     cuts = sorted({0, len(text), *(cut for start, end, _ in spans for cut in (start, end))})

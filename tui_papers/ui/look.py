@@ -50,22 +50,17 @@ class Look:
         self.theme, self.ascii_only = theme, ascii_only
         colourless = bool(os.environ.get("NO_COLOR"))
         accent, match, star, tag, error = "blue", "magenta", "yellow", "green", "red"
-        self.plain, self.dim, self.cursor = Style(), Style(dim=True), Style(bold=True)
+        self.plain, self.dim = Style(), Style(dim=True)
         if theme != TERMINAL and not colourless:
-            colours = {
-                name: value[:7] for name, value in BUILTIN_THEMES[theme].to_color_system().generate().items()
-            }
-            accent, match, star, tag, error = (
-                colours[f"text-{name}"] for name in ("primary", "accent", "warning", "success", "error")
-            )
+            generated = BUILTIN_THEMES[theme].to_color_system().generate()
+            roles = ("primary", "accent", "warning", "success", "error")
+            accent, match, star, tag, error = (generated[f"text-{role}"][:7] for role in roles)
+            ink, ground = generated["foreground"][:7], generated["background"][:7]
             if os.environ.get("COLORTERM") not in ("truecolor", "24bit"):
                 # Of 256 colours, the nearest to a faintly tinted background is a garish one.
-                colours["background"] = "#" + f"{sum(bytes.fromhex(colours['background'][1:])) // 3:02x}" * 3
-            self.plain = Style(color=colours["foreground"], bgcolor=colours["background"])
-            self.dim = self.plain + Style(color=_between(colours["foreground"], colours["background"], 0.4))
-            self.cursor = Style(
-                bold=True, bgcolor=_between(colours["foreground"], colours["background"], 0.88)
-            )
+                ground = "#" + f"{sum(bytes.fromhex(ground[1:])) // 3:02x}" * 3
+            self.plain = Style(color=ink, bgcolor=ground)
+            self.dim = self.plain + Style(color=_between(ink, ground, 0.4))
 
         def coloured(colour: str) -> Style:
             return Style(color=None if colourless else colour, dim=False)

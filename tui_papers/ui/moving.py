@@ -1,7 +1,5 @@
 """Move within the list and the reader, between them, and from one view to another."""
 
-from dataclasses import replace
-
 from tui_papers.paper import Paper
 from tui_papers.search.query import parse
 from tui_papers.ui.browser import Browser
@@ -71,4 +69,4 @@ def back(browser: Browser) -> None:
 
 
 def _leave_view(browser: Browser) -> None:
-    browser.ask(browser.trail.pop() if browser.trail else replace(browser.here, query=""))
+    browser.ask(browser.trail.pop() if browser.trail else browser.here._replace(query=""))

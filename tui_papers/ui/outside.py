@@ -4,12 +4,12 @@ import base64
 import os
 import re
 import shlex
-import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, Popen, TimeoutExpired, run
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tui_papers.errors import PapersError, cause
@@ -30,15 +30,22 @@ def _over_ssh() -> bool:
     return any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
 
 
-def _feed(command: str, data: bytes) -> bool:
-    """Whether the program exists and took the data."""
+def _feed(command: str, text: str) -> bool:
+    """Whether the program exists and took the text."""
+    data = text.encode("utf-16" if command == "clip" else "utf-8")
     try:
-        nowhere = subprocess.DEVNULL
-        return not subprocess.run(
-            command.split(), input=data, stdout=nowhere, stderr=nowhere, timeout=2
-        ).returncode
-    except (OSError, subprocess.TimeoutExpired):
+        return run(command.split(), input=data, stdout=DEVNULL, stderr=DEVNULL, timeout=2).returncode == 0
+    except (OSError, TimeoutExpired):
         return False
+
+
+def _start(command: str, link: str) -> bool:
+    """Whether the browser exists and has started."""
+    with suppress(OSError, ValueError):
+        if words := [word for word in shlex.split(command) if word != "%s"]:
+            Popen([*words, link], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+            return True
+    return False
 
 
 class Outside(NamedTuple):
@@ -51,18 +58,14 @@ class Outside(NamedTuple):
         if not _over_ssh():
             programs = [command for variable, command in _CLIPBOARDS if os.environ.get(variable)]
             programs += {"darwin": ["pbcopy"], "win32": ["clip"]}.get(sys.platform, [])
-            if any(
-                _feed(command, text.encode("utf-16" if command == "clip" else "utf-8"))
-                for command in programs
-            ):
+            if any(_feed(command, text) for command in programs):
                 return True
         # A default tmux drops a program's OSC 52, but sends its own.
-        if not (os.environ.get("TMUX") and _feed("tmux load-buffer -w -", text.encode())):
+        if not (os.environ.get("TMUX") and _feed("tmux load-buffer -w -", text)):
             sequence = f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a"
             if os.environ.get("STY"):  # GNU screen passes on short pieces only.
-                sequence = "".join(
-                    f"\x1bP{sequence[at : at + 76]}\x1b\\" for at in range(0, len(sequence), 76)
-                )
+                pieces = (sequence[at : at + 76] for at in range(0, len(sequence), 76))
+                sequence = "".join(f"\x1bP{piece}\x1b\\" for piece in pieces)
             self.write(sequence)
         return False
 
@@ -75,17 +78,9 @@ class Outside(NamedTuple):
             return True
         has_screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         default = "open" if sys.platform == "darwin" else "xdg-open" if has_screen else ""
-        for command in (*os.environ.get("BROWSER", "").split(os.pathsep), default):
-            with suppress(OSError, ValueError):
-                if (words := [word for word in shlex.split(command) if word != "%s"]) and shutil.which(
-                    words[0]
-                ):
-                    nowhere = subprocess.DEVNULL
-                    subprocess.Popen(
-                        [*words, link], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
-                    )
-                    return True
-        return False
+        return any(
+            _start(command, link) for command in (*os.environ.get("BROWSER", "").split(os.pathsep), default)
+        )
 
     def show(self, text: str) -> None:
         """Print text on the ordinary screen, where the mouse selects and lines do not break."""
@@ -95,27 +90,26 @@ class Outside(NamedTuple):
 
     def edit(self, text: str) -> str:
         """The text as the user's editor leaves it."""
-        import tempfile
-
-        editor = (
-            os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
-        )
+        default = "notepad" if os.name == "nt" else "vi"
+        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or default
         try:
-            with tempfile.TemporaryDirectory() as folder:
+            with TemporaryDirectory() as folder:
                 path = Path(folder, "note.md")
                 path.write_text(text and text + "\n", "utf-8")
-                command = [*shlex.split(editor, posix=os.name != "nt"), str(path)]
-                failure, status = None, 0
-                with self.suspended():
-                    try:  # Textual does not resume after an exception.
-                        status = subprocess.run(command).returncode
-                    except (OSError, KeyboardInterrupt) as error:
-                        failure = error
-                if isinstance(failure, OSError):
-                    raise failure
+                status = self._run([*shlex.split(editor, posix=os.name != "nt"), str(path)])
                 edited = clean(path.read_text("utf-8", "replace")).strip()
-                if status and not edited:  # What a failing editor did save is still worth keeping.
-                    raise PapersError(f"{editor} ended with status {status}; the note is unchanged")
-                return edited
         except (OSError, ValueError) as error:
             raise PapersError(f"cannot edit with {editor}: {cause(error)}; set EDITOR") from error
+        if status and not edited:  # What a failing editor did save is still worth keeping.
+            raise PapersError(f"{editor} ended with status {status}; the note is unchanged")
+        return edited
+
+    def _run(self, command: list[str]) -> int:
+        with self.suspended():  # Textual would not resume after an exception.
+            try:
+                return run(command).returncode
+            except KeyboardInterrupt:
+                return 0
+            except OSError as error:
+                failure = error
+        raise failure

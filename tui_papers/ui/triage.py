@@ -37,7 +37,7 @@ def _learn_and_move(browser: Browser, rows: int) -> None:
     if any(
         like == "bookmarks" or like.startswith("tag:") for like in parse(browser.query.text).values("like")
     ):
-        browser.wanted = replace(browser.here, keep=browser.cursor + 1, then=rows)
+        browser.wanted = browser.here._replace(keep=browser.cursor + 1, then=rows)
     else:
         browser.move(rows)
 

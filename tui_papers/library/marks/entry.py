@@ -28,7 +28,7 @@ class Timed(NamedTuple, Generic[T]):
 class Entry:
     """All that is stored of one paper. A removed flag or tag stays, as False."""
 
-    identity: Identity = field(default_factory=Identity)
+    identity: Identity = Identity()
     flags: Mapping[str, Timed[bool]] = field(default_factory=dict)
     tags: Mapping[str, Timed[bool]] = field(default_factory=dict)
     notes: frozenset[Timed[str]] = frozenset()  # several, if none was written in sight of the others

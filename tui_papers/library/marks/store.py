@@ -5,10 +5,10 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 from tui_papers.errors import MarksError, cause
 from tui_papers.identity import same_paper
@@ -22,8 +22,7 @@ _UNMARKED = Mark()
 _FAILURES = (sqlite3.Error, tables.DamageError, OSError)
 
 
-@dataclass(frozen=True, slots=True)
-class ImportReport:
+class ImportReport(NamedTuple):
     """How many papers an import or a restore added, updated or left as they were."""
 
     added: int = 0
@@ -236,7 +235,7 @@ def _merge_in(db: sqlite3.Connection, counter: int, entries: list[Entry]) -> Imp
             if len(entry.note_texts) > max(1, *(len(side.note_texts) for side in (incoming, *rows.values()))):
                 conflicts.add(row)
     counts = map(list(outcomes.values()).count, ("added", "updated", "unchanged"))
-    return replace(ImportReport(*counts), conflicts=len(conflicts))
+    return ImportReport(*counts)._replace(conflicts=len(conflicts))
 
 
 def _united(incoming: Entry, found: dict[int, Entry]) -> tuple[Entry, dict[int, Entry]]:

@@ -1,7 +1,8 @@
 """Draw the search bar at the top and the status line at the bottom."""
 
+from collections.abc import Iterable
+
 from rich.cells import cell_len
-from rich.style import Style
 
 from tui_papers.describe import counted
 from tui_papers.library.sources import BUNDLED
@@ -9,7 +10,7 @@ from tui_papers.search.query import terms
 from tui_papers.ui.browser import Browser
 from tui_papers.ui.completion import completions
 from tui_papers.ui.draft import Draft
-from tui_papers.ui.lines import NO_STYLE, Line, clipped, painted, spread, width_of, wrapped
+from tui_papers.ui.lines import NO_STYLE, Line, Span, clipped, painted, spread, width_of, wrapped
 from tui_papers.ui.look import Look
 
 # The actions that the status line names, with their short labels. Those before the last two give way first.
@@ -20,19 +21,15 @@ _HINTS = {
 }
 
 
-def typed(
-    look: Look, draft: Draft, spans: list[tuple[int, int, Style]] | None = None, start: int = 0
-) -> Line:
+def typed(look: Look, draft: Draft, spans: Iterable[Span] = (), start: int = 0) -> Line:
     """A draft with its caret, which does not blink: that would send bytes for ever."""
+    before, after = draft.text[: draft.caret], draft.text[draft.caret :]
     text = (
-        draft.text[: draft.caret]
-        + " " * (draft.text[draft.caret : draft.caret + 1] in "\n")
-        + draft.text[draft.caret :]
-    )
+        f"{before} {after}" if after[:1] in ("", "\n") else draft.text
+    )  # The caret needs a cell to stand on.
     caret = (0, len(draft.text)) if draft.selected else (draft.caret, draft.caret + 1)
     shifted = [
-        (max(0, a - start), max(0, b - start), style)
-        for a, b, style in [*(spans or ()), (*caret, look.caret)]
+        (max(0, a - start), max(0, b - start), style) for a, b, style in (*spans, (*caret, look.caret))
     ]
     return painted(look, text[start:], NO_STYLE, shifted)
 
@@ -41,21 +38,18 @@ def search_bar(browser: Browser, look: Look, width: int) -> Line:
     results, draft = browser.results, browser.query
     total = len(browser.library.scope.index)
     count = counted(total, "paper") if results.count == total else f"{results.count:,} of {total:,}"
-    corrected = " ".join(results.corrections.values())
-    right = painted(
-        look,
-        f"showing {corrected} · " if corrected else "",
-        look.dim,
-        [(8, 8 + len(corrected), look.match)] * bool(corrected),
-    )
+    right: Line = []
+    if corrected := " ".join(results.corrections.values()):
+        right = [
+            ("showing ", look.dim),
+            *painted(look, corrected, look.match),
+            *painted(look, " · ", look.dim),
+        ]
     right = [*clipped(look, right, width // 2 - len(count)), (f"{count} ", look.dim)]
     spans = [(term.start, term.end, look.accent) for term in terms(draft.text) if term.name]
     if browser.focus == "search" and not browser.dialog:
-        start = max(0, draft.caret - width)
-        while (
-            start < draft.caret
-            and cell_len(look.text(draft.text[start : draft.caret])) > width - width_of(right) - 7
-        ):
+        start, room = max(0, draft.caret - width), width - width_of(right) - 7
+        while start < draft.caret and cell_len(look.text(draft.text[start : draft.caret])) > room:
             start += 1
         left = [(" / ", look.heading), *typed(look, draft, spans, start)]
     elif draft.text:
@@ -89,12 +83,11 @@ def status(browser: Browser, look: Look, width: int) -> Line:
     if browser.dialog:
         return _hints(look, list(browser.dialog.hints), width)
     if browser.focus == "search" and (options := completions(browser.library.scope, browser.query)[1]):
-        line = [
-            (" tab ", look.accent),
-            *painted(look, options[0].strip()),
-            *painted(look, "  " + " ".join(options[1:]), look.dim),
-        ]
-        return clipped(look, line, width)
+        first, others = (
+            painted(look, options[0].strip()),
+            painted(look, "  " + " ".join(options[1:]), look.dim),
+        )
+        return clipped(look, [(" tab ", look.accent), *first, *others], width)
     if browser.results.hint:
         return clipped(look, painted(look, f" {browser.results.hint}", look.star), width)
     if browser.focus == "search":

@@ -36,12 +36,10 @@ def _option(look: Look, option: Option, here: bool, width: int) -> Line:
     left += painted(look, option.label, look.heading if here else NO_STYLE)
     if not option.bar:
         room = min(width - 1, _OPTION_WIDTH)
-        return spread(
-            look,
-            left,
-            clipped(look, painted(look, option.detail, look.dim), max(room // 3, room - width_of(left) - 2)),
-            room,
+        detail = clipped(
+            look, painted(look, option.detail, look.dim), max(room // 3, room - width_of(left) - 2)
         )
+        return spread(look, left, detail, room)
     label_width = min(38, width // 2)
     room = max(1, min(60, width - label_width - 22))
     size, done = max(1, round(option.bar[0] * room)), round(option.bar[1] * room)
@@ -54,9 +52,8 @@ def _option(look: Look, option: Option, here: bool, width: int) -> Line:
 
 
 def dialog_lines(dialog: Dialog, look: Look, width: int, height: int) -> list[Line]:
-    title = dialog.title + " (not saved: enter tries again, esc discards)" * (
-        dialog.is_note and dialog.refused
-    )
+    is_unsaved = dialog.is_note and dialog.refused
+    title = f"{dialog.title} (not saved: enter tries again, esc discards)" if is_unsaved else dialog.title
     lines = indented(wrapped(painted(look, title, look.bold), width - 3), 2)
     if dialog.typing:
         text = wrapped(typed(look, dialog.draft), width - 5)
@@ -109,14 +106,3 @@ def help_lines(dialog: Dialog, keymap: Keymap, look: Look, width: int, height: i
     ][:-1]
     dialog.top = max(0, min(dialog.top, len(lines) - height))
     return lines[dialog.top : dialog.top + height]
-
-
-def windowed(look: Look, lines: list[Line], top: int, height: int, width: int) -> list[Line]:
-    """The lines from `top` that fit; the last says if there are more."""
-    if top + height >= len(lines) or height < 3:
-        return lines[top : top + height]
-    more = len(lines) - top - height + 1
-    return [
-        *lines[top : top + height - 1],
-        clipped(look, painted(look, f"  ↓ {more} more lines", look.dim), width),
-    ]

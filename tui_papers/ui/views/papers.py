@@ -1,6 +1,5 @@
 """Draw the list of papers and the reader."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from rich.style import Style
@@ -33,16 +32,14 @@ _NO_TIME = "no time given"
 
 
 def _marked(
-    browser: Browser, look: Look, text: str, base: Style = NO_STYLE, source: str = "", shortest: int = 1
+    browser: Browser, look: Look, text: str, base: Style = NO_STYLE, source: str = "", shortest: int = 3
 ) -> Line:
     """Text with the styles of its `source`, the user's standing interests, and the query's matches."""
     rendered = styled(source)
     spans = [(a, b, look.markup[style]) for a, b, style in rendered.spans] if rendered.text == text else []
     spans += [(a, b, look.interest) for a, b in browser.interests.spans(text)]
-    spans += [
-        (a, b, look.quiet_match if base is look.dim else look.match)
-        for a, b in browser.results.highlighter.spans(text, shortest_prefix=shortest)
-    ]
+    match = look.quiet_match if base is look.dim else look.match
+    spans += [(a, b, match) for a, b in browser.results.highlighter.spans(text, shortest_prefix=shortest)]
     return painted(look, text, base, spans)
 
 
@@ -85,7 +82,7 @@ def _row(browser: Browser, look: Look, place: int, width: int, tall: bool) -> li
     bar = (look.text("▌"), look.dim if browser.focus == "reader" else look.accent) if here else _BLANK
     gutter = [bar, _sign(look, paper), _BLANK, ("~", look.dim) if paper.title_derived else _BLANK]
     base = look.heading if here else look.dim if mark.read or mark.dismissed else NO_STYLE
-    title = _marked(browser, look, paper.title, base)
+    title = _marked(browser, look, paper.title, base, shortest=1)
     labels = " ".join([*("✎" * bool(mark.note)), *(f"#{tag}" for tag in mark.tags)])
     tags = clipped(look, painted(look, labels, look.tag), width // 3)
     is_schedule = "sort:time" in browser.results.query
@@ -102,7 +99,7 @@ def _row(browser: Browser, look: Look, place: int, width: int, tall: bool) -> li
         first = wrapped(title, room - 1)[0]  # The title is why it matched, so all of it is worth the room.
         title, second = first, sliced(title, sum(len(part) for part, _ in first), len(paper.title) * 10)
     else:
-        second = _marked(browser, look, text or byline(paper, matches), look.dim, shortest=3)
+        second = _marked(browser, look, text or byline(paper, matches), look.dim)
     below = [bar, (" " * (_GUTTER - 1), NO_STYLE), *second]
     return [clipped(look, gutter + title, width - 1), spread(look, below, tags, width - 1)]
 
@@ -111,7 +108,9 @@ def paper_list(browser: Browser, look: Look, width: int, height: int) -> list[Li
     results = browser.results
     browser.drawn_rows = []
     if not results:
-        return _advice(browser, look, width)
+        heading, steps = _advice(browser)
+        text = [*painted(look, f"\n{heading}\n", look.bold), *painted(look, steps, look.dim)]
+        return indented(wrapped(text, width - 4), 3)
     tall = rows_are_tall(browser, height)
     rows = browser.page_rows = max(1, (height - bool(results.near)) // (1 + tall))
     if not 0 <= browser.top <= browser.cursor < browser.top + rows:
@@ -127,78 +126,63 @@ def paper_list(browser: Browser, look: Look, width: int, height: int) -> list[Li
     return lines
 
 
-def _advice(browser: Browser, look: Look, width: int) -> list[Line]:
-    """What to do when the list is empty."""
-    key: Callable[[str], str] = browser.keymap.key
-    query = browser.results.query.strip()
+def _advice(browser: Browser) -> tuple[str, str]:
+    """Why the list is empty, and what to do about it."""
+    key, scope, query = browser.keymap.key, browser.library.scope, browser.results.query.strip()
     back = f"{key('back')} goes back."
-    if not len(browser.library.scope.index):
-        heading, steps = (
+    if not len(scope.index):
+        return (
             "Your library is empty",
-            f"Press {key('palette')} and choose “add”, or quit and run:\ntui-papers add bundled",
+            f"Press {key('palette')} and choose “add”, or run:\ntui-papers add bundled",
         )
-    elif query == "is:bookmarked" or (
-        "like:bookmarks" in query and not browser.library.scope.marked["bookmarked"]
-    ):
-        heading, steps = "No bookmarks yet", f"Press {key('bookmark')} on a paper to keep it. {back}"
-    elif not query:
-        heading, steps = (
-            "Every paper is dismissed",
-            f"Press {key('search')} and type is:dismissed to see them.",
-        )
-    else:
-        fewer = "fewer words" if parse(query).is_plain else "fewer words or filters"
-        clear = "ctrl+u clears the search." if browser.focus == "search" else back
-        heading, steps = "No matches", f"{browser.results.hint or f'Try {fewer}.'}\n{clear}"
-    text = [*painted(look, f"\n{heading}\n", look.bold), *painted(look, steps, look.dim)]
-    return indented(wrapped(text, width - 4), 3)
+    if query == "is:bookmarked" or ("like:bookmarks" in query and not scope.marked["bookmarked"]):
+        return "No bookmarks yet", f"Press {key('bookmark')} on a paper to keep it. {back}"
+    if not query:
+        return "Every paper is dismissed", f"Press {key('search')} and type is:dismissed to see them."
+    fewer = "Try fewer words." if parse(query).is_plain else "Try fewer words or filters."
+    clear = "ctrl+u clears the search." if browser.focus == "search" else back
+    return "No matches", f"{browser.results.hint or fewer}\n{clear}"
 
 
-def reader(browser: Browser, look: Look, width: int, *, explain: bool) -> list[Line]:
-    """The whole paper. `explain` puts the matching words on top, where the list has no room for them."""
-    paper = browser.paper
-    if not paper:
-        return []
-    margin = 2 if width > 50 else 1
-    width = min(width - 2 * margin, PROSE_WIDTH)
-    authors = ", ".join(paper.authors[:_MOST_AUTHORS])
+def _heading(browser: Browser, look: Look, paper: Paper) -> list[Line]:
+    """What stands above the abstract, a part to a line."""
+    mark, authors = paper.mark, ", ".join(paper.authors[:_MOST_AUTHORS])
     if len(paper.authors) > _MOST_AUTHORS:
         authors += f" and {len(paper.authors) - _MOST_AUTHORS} more"
-    mark = paper.mark
-    marks = [
-        ("★ bookmarked" * mark.bookmarked, look.star),
-        ("✓ read" * mark.read, look.dim),
-        ("× dismissed" * mark.dismissed, look.error),
-    ]
+    signs = {"bookmarked": ("★", look.star), "read": ("✓", look.dim), "dismissed": ("×", look.error)}
+    marks = [(f"{signs[flag][0]} {flag}", signs[flag][1]) for flag in mark.flags]
     marks += [(f"#{tag}", look.tag) for tag in mark.tags]
-    facts = " · ".join(standing(paper)).replace("title derived", "~ title derived")
-
-    heading = [
-        _marked(
-            browser,
-            look,
-            paper.title,
-            look.heading if browser.focus == "reader" else look.bold,
-            paper.original.title,
-        ),
-        _marked(browser, look, authors, shortest=3),
-        painted(look, facts, look.dim),
+    strong = look.heading if browser.focus == "reader" else look.bold
+    return [
+        _marked(browser, look, paper.title, strong, paper.original.title, shortest=1),
+        _marked(browser, look, authors),
+        painted(look, " · ".join(standing(paper)).replace("title derived", "~ title derived"), look.dim),
         painted(look, slot(paper), look.dim),
-        [piece for text, style in marks if text for piece in painted(look, f"{text}  ", style)],
-        _marked(browser, look, mark.note and f"✎ {mark.note}", look.tag, shortest=3),
-        _marked(browser, look, why(browser, paper, width - 2), look.dim, shortest=3) if explain else [],
+        [piece for text, style in marks for piece in painted(look, f"{text}  ", style)],
+        _marked(browser, look, mark.note and f"✎ {mark.note}", look.tag),
     ]
-    lines = [line for part in heading if part for line in wrapped(part, width)]
-    abstract = _marked(browser, look, paper.abstract, source=paper.original.abstract, shortest=3)
-    lines += [[], *wrapped(abstract or painted(look, "The source has no abstract.", look.dim), width), []]
-    topics = ", ".join(browser.library.scope.topics.of(paper))
-    for name, value in [("topics", topics)] * bool(topics) + details(paper):
+
+
+def reader(browser: Browser, look: Look, width: int, height: int, *, explain: bool) -> list[Line]:
+    """What is in view of the paper. `explain` puts the matching words on top, where the list has no room for them."""
+    if not (paper := browser.paper):
+        return []
+    margin = 2 if width > 50 else 1
+    room = min(width - 2 * margin, PROSE_WIDTH)
+    reason = _marked(browser, look, why(browser, paper, room - 2), look.dim) if explain else []
+    lines = [
+        line for part in (*_heading(browser, look, paper), reason) if part for line in wrapped(part, room)
+    ]
+    abstract = _marked(browser, look, paper.abstract, source=paper.original.abstract)
+    lines += [[], *wrapped(abstract or painted(look, "The source has no abstract.", look.dim), room), []]
+    for name, value in [("topics", joined(*browser.results.scope.topics.of(paper))), *details(paper)]:
         style = look.accent if value.startswith("http") else look.dim
-        first, *rest = wrapped(
-            _marked(browser, look, value, style, shortest=3)
-            if name == "keywords"
-            else painted(look, value, style),
-            width - 9,
-        )
-        lines += [[(f"{name:<9}", look.dim), *first], *indented(rest, 9)]
-    return indented(lines, margin)
+        text = _marked(browser, look, value, style) if name == "keywords" else painted(look, value, style)
+        first, *rest = wrapped(text, room - 9)
+        lines += [[(f"{name:<9}", look.dim), *first], *indented(rest, 9)] if value else []
+
+    browser.reader_rows, browser.scroll = height, max(0, min(browser.scroll, len(lines) - height))
+    visible = lines[browser.scroll : browser.scroll + height]
+    if (below := len(lines) - browser.scroll - height) > 0 and height > 2:
+        visible[-1] = clipped(look, painted(look, f"↓ {below + 1} more lines", look.dim), room)
+    return indented(visible, margin)

@@ -6,7 +6,7 @@ from tui_papers.ui.browser import Browser
 from tui_papers.ui.lines import Line, painted, width_of
 from tui_papers.ui.look import Look
 from tui_papers.ui.views import bars, papers
-from tui_papers.ui.views.dialogs import dialog_lines, help_lines, windowed
+from tui_papers.ui.views.dialogs import dialog_lines, help_lines
 
 PANES = ("top", "list", "divider", "reader", "status", "position")
 _POSITION_WIDTH = 22
@@ -34,11 +34,8 @@ def layout(browser: Browser, width: int, height: int) -> dict[str, Region]:
             "divider": Region(0, 2 + rows, width, 1),
             "reader": Region(0, 3 + rows, width, body - rows - 1),
         }
-    return {
-        "reader" if (dialog.place if dialog else browser.focus) == "reader" else "list": Region(
-            0, 2, width, body
-        )
-    }
+    in_reader = (dialog.place if dialog else browser.focus) == "reader"
+    return {"reader" if in_reader else "list": Region(0, 2, width, body)}
 
 
 def screen(
@@ -49,20 +46,15 @@ def screen(
     dialog, divider = browser.dialog, regions.get("divider")
     lines: dict[str, list[Line] | None] = dict.fromkeys(regions)
     taken = dialog.pane if dialog else ""
-    if dialog:
-        size = regions[taken].size
-        is_help = dialog.place == "help"
-        lines[taken] = (
-            help_lines(dialog, browser.keymap, look, *size) if is_help else dialog_lines(dialog, look, *size)
-        )
+    if dialog and dialog.place == "help":
+        lines[taken] = help_lines(dialog, browser.keymap, look, *regions[taken].size)
+    elif dialog:
+        lines[taken] = dialog_lines(dialog, look, *regions[taken].size)
     if "list" in regions and taken != "list":
         lines["list"] = papers.paper_list(browser, look, *regions["list"].size)
     if "reader" in regions and taken != "reader" and settled:
-        columns, rows = regions["reader"].size
         explained = "list" in regions and papers.rows_are_tall(browser, regions["list"].height)
-        text = papers.reader(browser, look, columns, explain=not explained)
-        browser.reader_rows, browser.scroll = rows, max(0, min(browser.scroll, len(text) - rows))
-        lines["reader"] = windowed(look, text, browser.scroll, rows, columns)
+        lines["reader"] = papers.reader(browser, look, *regions["reader"].size, explain=not explained)
     upright = divider and divider.width == 1
     if divider:
         lines["divider"] = [painted(look, "│" if upright else "─" * width, look.dim)] * divider.height

@@ -191,3 +191,23 @@ def test_plain_text_loads_neither_the_renderers_nor_the_titles():
 )
 def test_braces_and_underscores_keep_their_meaning(source, expected):
     assert plain(source) == expected
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x in {0,1}ᵈ",
+        "a rate of min{1/p, 1/ε}",
+        "samples {xᵢ}ᵢ₌₁ⁿ",
+        "variance σ_*² and then σ_*²",
+        "∑_i f(x) under ℓ_∞ loss",
+        "‖x‖_∞ and ‖y‖_∞",
+        "β*∈ℝ with error (β*)²",
+    ],
+)
+def test_mathematics_in_plain_unicode_stays_as_it_is(formula):
+    assert plain(formula) == formula
+
+
+def test_a_macro_escaped_twice_is_still_that_macro():
+    assert plain(r"a step $\\tau$ of $1/\\sqrt[3]{k}$") == "a step τ of 1/³√k"

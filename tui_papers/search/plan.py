@@ -89,7 +89,7 @@ class Plan:
         if loose and not wanted and not required:
             required = [NOTHING]  # Punctuation alone
 
-        literal = [self.ranking.literal(one) for one in self.expansions if one.corrected]
+        literal = [self.ranking.literal(one) for one in self.expansions if one.corrected and one.whole]
         self.match = combine(wanted + required or [EVERYTHING], bonuses + literal, hidden)
         if titled := self._titled():
             self.match = combine(should=[self.match, *titled], without=hidden)

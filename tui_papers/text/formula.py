@@ -37,6 +37,8 @@ def render_formula(source: str) -> str:
     """The formula that stood between dollar signs."""
     if source.isalnum():
         return source
+    if "\\\\" in source and "\\begin" not in source:  # escaped twice, for Markdown
+        source = re.sub(r"\\\\(?=[A-Za-z]{2})", r"\\", source)
     reader = _Reader(source, 0)
     parts = []
     while reader.at < len(source):  # a stray closing brace ends a group early

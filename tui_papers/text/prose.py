@@ -32,6 +32,7 @@ _CODE = re.compile(r"((?:[^`'\n]|'(?=\w)){1,200})(?<! )(`+)")
 _NUMBER_BEFORE = re.compile(r"\d[\w%]{0,2}$")
 _ESTIMATE = re.compile(r"[\d.]{1,9} ?(?:\\?%|[x×]|[kKMB]\b)|[A-Z]\(")
 _SET = re.compile(r"[^\\{].*[,|;].*[^}]|\".*|[-+±]?\d", re.DOTALL)
+_SMALL = re.compile("[⁰¹²³⁴-₎ₐ-ₜᴬ-ᵥⱼ]")  # Text that has these is no BibTeX, which would use ^ and _.
 # Some sites strip the braces from an abstract, which leaves `\emphword` and `\sqrtT`.
 _GLUED = re.compile(
     r"\\(emph|text(?:bf|it|tt|sc(?!i)|rm)|math(?:bb(?!m)|cal|rm|bf|sf)|sqrt|(?:wide)?tilde|(?:hat|log|cite|vec)(?=[A-Z])"
@@ -240,10 +241,11 @@ class _Renderer:
         before = self.source[max(0, start - 6) : start - 1]
         if end - start > 200 or before.endswith("{") or (start == 1 and end + 1 == len(self.source)):
             return False
-        if before.rstrip().endswith(("=", "∈", "\\in")):
-            return True
         content = self.source[start:end]
-        if before[-1:].isalnum() or self.source[end + 1 : end + 2].isalnum() or content.isdigit():
+        if before.rstrip().endswith(("=", "∈", "\\in")) or _SMALL.search(self.source, start, end + 2):
+            return True
+        touches = before[-1:].isalnum() or self.source[end + 1 : end + 2].isalnum()
+        if content.isdigit() or (touches and "," not in content):
             return False
         if content.count("$") == 2 and content[0] == content[-1] == "$":  # BibTeX guards a formula so.
             return False
@@ -274,12 +276,7 @@ class _Renderer:
                 left = left[len(delimiter) :]
         if closers:
             return left + closers
-        in_word = (
-            before.isalnum()
-            and (before.isascii() or (char == "_" and before < "\u2e80"))
-            and (run != "**" or after.isdigit())
-        )
-        if in_word or after.isspace() or after in ",.;:)]}/" or before in "^/":
+        if not _can_open(run, before, after):
             return run
         for delimiter in filter(None, (run[:2], run[2:])):
             self.emphases[delimiter] = (len(self.out), self.at)
@@ -327,6 +324,17 @@ class _Renderer:
             return "["
         label, address = render_prose(link[1]), _address(link[2])
         return address if label in address else f"{with_style(label, 'link')} ({address})"
+
+
+def _can_open(run: str, before: str, after: str) -> bool:
+    """Whether the stars or underscores may start an emphasis, and are not those of `x_i` or `β*`."""
+    if after.isspace() or after in ",.;:)]}/" or before in "^/" or before + run == "_*":
+        return False
+    if "\u2e80" <= before <= "\uffff":  # Chinese and Japanese have no spaces.
+        return True
+    if run[0] == "_":
+        return before <= " " or before in "\xa0([{\"'“‘*-–—:"
+    return not before.isalnum() or (run == "**" and not after.isdigit())
 
 
 def _address(text: str) -> str:

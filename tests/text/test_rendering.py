@@ -211,3 +211,7 @@ def test_mathematics_in_plain_unicode_stays_as_it_is(formula):
 
 def test_a_macro_escaped_twice_is_still_that_macro():
     assert plain(r"a step $\\tau$ of $1/\\sqrt[3]{k}$") == "a step τ of 1/³√k"
+
+
+def test_the_space_that_ends_a_macro_does_not_part_it_from_its_argument():
+    assert plain(r"$\Omega \left( n \right)$ for $x \in (0, 1)$") == "Ω(n) for x ∈ (0, 1)"

@@ -206,7 +206,9 @@ def _join(atoms: list[_Atom], following: str = "") -> str:
         after = atoms[index + 1] if index + 1 < len(atoms) else _Atom(following)
         if kind == "space":
             tight_operator = before.kind == "operator" and (len(out) < 2 or out[-2] != " ")
-            if tight_operator or last in _OPENERS or after.text in _CLOSERS or after.kind == "script":
+            is_applied = after.text == "(" and len(before.text) == 1 and "Α" <= last <= "ω"  # Ω (n)
+            is_inside = last in _OPENERS or after.text in _CLOSERS
+            if tight_operator or is_applied or is_inside or after.kind == "script":
                 continue
         elif kind == "fraction":
             if after.kind == "space" and index + 2 < len(atoms):

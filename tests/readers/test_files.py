@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_papers.errors import SourceError
-from tui_papers.readers import FORMATS, read, record_from_json
+from tui_papers.readers import FORMATS, read
 from tui_papers.readers.fields import NAMES
 from tui_papers.readers.limits import LONGEST_RECORD
 from tui_papers.text import one_line
@@ -172,11 +172,14 @@ VALUES = st.recursive(
 
 
 @given(st.dictionaries(KEYS, VALUES, max_size=6))
-def test_any_value_may_stand_in_any_field(fields):
-    if record := record_from_json({"abstract": "Kites fly."} | fields):
-        assert_sound(record)
+def test_any_value_may_stand_in_any_field(papers, fields):
+    try:
+        found = papers(json.dumps([{"abstract": "Kites fly."} | fields]))
+    except SourceError:
+        assert fields.keys() & {"title", "abstract", "content", "replyto"}
     else:
-        assert fields.keys() & {"abstract", "content", "replyto"}
+        for record in found:
+            assert_sound(record)
 
 
 @pytest.mark.parametrize(

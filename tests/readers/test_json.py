@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tui_papers.paper import Record
-from tui_papers.readers import record_from_json
+from tui_papers.readers.records import record_from
 
 ROWS = [{"title": f"Kite {n}", "abstract": f"Flight {n}."} for n in range(3)]
 TITLES = [row["title"] for row in ROWS]
@@ -98,7 +98,7 @@ def test_conference_event_keeps_its_schedule():
         "virtualsite_url": "/virtual/2025/poster/7",
         "url": "https://arxiv.org/abs/2401.00001",
     }
-    assert record_from_json(event) == Record(
+    assert record_from(event) == Record(
         title="Kites",
         authors=("Mo Yarrel",),
         venue="NeurIPS",
@@ -159,7 +159,7 @@ def test_openreview_note_and_its_review(papers):
     ],
 )
 def test_fields(given, expected):
-    record = record_from_json({"title": "Kites"} | given)
+    record = record_from({"title": "Kites"} | given)
     assert {name: getattr(record, name) for name in expected} == expected
 
 
@@ -181,7 +181,7 @@ def test_other_json_is_refused(refusal, value):
 def test_placeholder_link_of_an_oral_is_dropped():
     link = "https://openreview.net/forum?id=2025-Oral--5-0a1b2c3d"
     page = "https://neurips.cc/virtual/2025/oral/1"
-    record = record_from_json(
+    record = record_from(
         {
             "name": "Kites",
             "abstract": "Up.",
@@ -191,7 +191,7 @@ def test_placeholder_link_of_an_oral_is_dropped():
         }
     )
     assert (record.url, record.pdf, record.openreview) == (page, "", "")
-    assert record_from_json({"title": "Kites", "url": link, "openreview": link}) == Record(title="Kites")
+    assert record_from({"title": "Kites", "url": link, "openreview": link}) == Record(title="Kites")
 
 
 @pytest.mark.parametrize("item", [{"id": 1}, [1, 2]])
@@ -216,7 +216,7 @@ def test_numbers_before_the_papers_do_not_count_against_them(papers):
     ids=["pandas", "json", "springer", "ovid"],
 )
 def test_authors_packed_into_one_cell(authors):
-    assert record_from_json({"title": "Kites", "authors": authors}).authors == (
+    assert record_from({"title": "Kites", "authors": authors}).authors == (
         "Zoë Yarrel",
         "Bo Li",
         "Al MacTesk",

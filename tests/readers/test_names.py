@@ -2,11 +2,12 @@
 
 import pytest
 
-from tui_papers.readers import names, record_from_json
+from tui_papers.readers import names
+from tui_papers.readers.records import record_from
 
 
 def record(authors):
-    return record_from_json({"title": "Kites", "authors": authors})
+    return record_from({"title": "Kites", "authors": authors})
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from tui_papers.errors import SourceError, cause
 from tui_papers.paper import Record
 from tui_papers.readers.limits import MOST_SKIPPED, Entry, Refusal
 
-__all__ = ["FORMATS", "read", "record_from_json"]
+__all__ = ["FORMATS", "read"]
 
 # Each is a module with `entries(source)`, loaded on first use.
 _READERS = {
@@ -61,16 +61,6 @@ def read(
         raise SourceError(one_line(f"{name}: {refusal}")) from None
     if source.damage:
         skipped(source.line, f"the rest of the file: {cause(source.damage)}")
-
-
-def record_from_json(item: dict[str, Any]) -> Record | None:
-    """The paper that one parsed JSON object describes, or None if it has no title and no abstract."""
-    from tui_papers.readers.records import record_from
-
-    try:
-        return record_from(item)
-    except Refusal:
-        return None
 
 
 def _records(entries: Iterable[Entry], form: str, skipped: Callable[[int, str], None]) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from tui_papers.errors import SourceError, cause
 from tui_papers.paper import Record
-from tui_papers.readers.limits import MOST_SKIPPED, Entry, Refusal
+from tui_papers.readers.limits import DEEPEST_NESTING, MOST_SKIPPED, Entry, Refusal
 
 __all__ = ["FORMATS", "read"]
 
@@ -59,6 +59,9 @@ def read(
         yield from _records(reader.entries(source), source.format, skipped)
     except Refusal as refusal:
         raise SourceError(one_line(f"{name}: {refusal}")) from None
+    except RecursionError:
+        deep = f"is nested over {DEEPEST_NESTING} levels deep, as no paper list is"
+        raise SourceError(one_line(f"{name}: {deep}; check that it is the right file")) from None
     if source.damage:
         skipped(source.line, f"the rest of the file: {cause(source.damage)}")
 

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from tui_papers.errors import cause
-from tui_papers.readers.limits import FREE_EXPANSION, LONGEST_RECORD, MOST_EXPANSION, Refusal, too_long
+from tui_papers.readers.limits import FREE_EXPANSION, LONGEST_RECORD, MOST_EXPANSION, Refusal, TooLong
 
 BLOCK = 1 << 18
 _PACKERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
@@ -75,7 +75,7 @@ class Source:
             lines = piece.split("\n")
             lines[0] = rest + lines[0]
             if len(lines[0]) > LONGEST_RECORD:
-                raise too_long(number)
+                raise TooLong(number)
             rest = lines.pop()
             yield from enumerate(lines, number)
             number += len(lines)
@@ -137,6 +137,32 @@ class Source:
             yield (_FENCE.sub("", piece) if fenced else piece).rstrip("\x1a")
 
 
+class Window:
+    """A moving view of a text that is too long to hold, which knows the line that it has reached."""
+
+    def __init__(self, pieces: Iterable[str], line: int = 1) -> None:
+        self._pieces = iter(pieces)
+        self.text, self.at, self.line = "", 0, line
+
+    def move(self, to: int) -> None:
+        self.line += self.text.count("\n", self.at, to)
+        self.at = to
+
+    def grow(self) -> bool:
+        """Bring several times as much into view; False if the text has ended."""
+        ahead = len(self.text) - self.at
+        if ahead > LONGEST_RECORD:
+            raise TooLong(self.line)
+        more, wanted = [], min(3 * ahead + BLOCK, LONGEST_RECORD - ahead)
+        while wanted >= 0 and (piece := next(self._pieces, None)) is not None:
+            more.append(piece)
+            wanted -= len(piece)
+        if more:
+            kept = min(self.at, 80)  # for the indentation
+            self.text, self.at = "".join([self.text[self.at - kept :], *more]), kept
+        return bool(more)
+
+
 def stretches(
     lines: Iterable[tuple[int, str]], begins: Callable[[str], object]
 ) -> Iterator[tuple[int, list[str], bool]]:
@@ -149,7 +175,7 @@ def stretches(
             stretch, first, size = [], number, 0
         stretch.append(line)
         if (size := size + len(line) + 20) > LONGEST_RECORD:  # Empty lines take memory too.
-            raise too_long(first)
+            raise TooLong(first)
     yield first, stretch, True
 
 

@@ -3,21 +3,14 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tui_papers.readers.decoding import BLOCK, Source
+from tui_papers.readers.decoding import BLOCK, Source, Window
 from tui_papers.readers.fields import field_named, opened, simplified
-from tui_papers.readers.limits import (
-    DEEPEST_NESTING,
-    LONGEST_RECORD,
-    MOST_BEFORE_A_PAPER,
-    Entry,
-    Refusal,
-    too_long,
-)
+from tui_papers.readers.limits import DEEPEST_NESTING, MOST_BEFORE_A_PAPER, Entry, Refusal, TooLong
 
-# An object with papers under one of these names is a list of papers, even if it has a title of its own.
+# An object with papers under such a name is a list of papers, even if it has a title of its own.
 _LISTS = frozenset(
     "papers items results entries articles submissions posters publications records works sessions".split()  # noqa: SIM905
 )
@@ -28,104 +21,57 @@ _AFTER_ITEM = re.compile(r'[\s,]*+(?:[]{}]|"[^"]*+"\s*:\s*\{|//|null|\Z)')
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[][{}]')
 _SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[]}])|//[^\n]*')
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\')
-_TOO_DEEP = (
-    f"is nested over {DEEPEST_NESTING} levels deep, as no paper list is; check that it is the right file"
-)
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    try:
-        yield from _by_line(source) if source.format == "jsonl" else _Document(source).entries()
-    except RecursionError:
-        raise Refusal(_TOO_DEEP) from None
+    return _by_line(source) if source.format == "jsonl" else Document(source.pieces()).entries({})
 
 
 def _by_line(source: Source) -> Iterator[Entry]:
     for number, line in source.lines():
-        line = line.strip()
-        if not line or line.startswith(("#", "//")):
-            continue
+        line = line.strip().rstrip(",")
         try:
             value, end = _DECODER.raw_decode(line)
-            if end < len(line):
-                value = _mended(f"[{line}]")
-        except ValueError as error:
-            try:
-                value = _mended(line)
-            except ValueError:
-                yield number, _invalid(error)
-                continue
-        if type(value) is dict and "authors" in value and type(value.get("title")) is str:
+        except ValueError:
+            value, end = None, 0
+        if end == len(line) and isinstance(value, dict) and _is_paper(value):
             yield number, value
-        else:
-            yield from _listed(number, value, {})
+        elif line and not line.startswith(("#", "//")):
+            yield from _mended(line, number, {})
 
 
-def _invalid(error: ValueError) -> str:
-    fault = re.sub("(?: starting)? at$", "", getattr(error, "msg", "a number is too long"))
-    return f"a record that is not valid JSON: {fault.lower()}"
-
-
-def _mended(text: str) -> Any:
-    """The value once the slips of hand editing are undone: last commas, comments, LaTeX's backslashes."""
-    return _DECODER.decode(_ESCAPE.sub(lambda match: match[1] or "\\\\", _SLIP.sub(r"\1", text)))
-
-
-def _listed(line: int, value: Any, around: dict[str, Any]) -> Iterator[Entry]:
-    """An item of a list should be a paper or hold some, so one that does neither is reported."""
-    if isinstance(value, str) and len(value) > 200 and " " in value:
-        value = {"abstract": value}
-    found = False
-    for paper in _papers(value, around):
-        found = True
-        yield line, paper
-    if not found and value is not None:
-        yield line, "a record with no title and no abstract"
-
-
-def _papers(value: Any, around: dict[str, Any], depth: int = 0) -> Iterator[dict[str, Any]]:
-    if depth > DEEPEST_NESTING:
-        raise Refusal(_TOO_DEEP)
-    if isinstance(value, dict):
-        if rows := _rows(value):
-            value = rows
-        elif _is_paper(value):
-            yield around | value
-            return
-        elif opened(value)[1].fields & {"doi", "authors"} and _LISTS.isdisjoint(map(simplified, value)):
-            return  # a record without a title, whose references must not pass for the list's papers
-        else:
-            for key, inner in value.items():
-                around = _inherited(around, key, inner)
-            value = [_titled(key, inner) for key, inner in value.items()]
-    for inner in value if isinstance(value, list) else ():
-        if isinstance(inner, dict | list):
-            yield from _papers(inner, around, depth + 1)
+def _mended(item: str, line: int, around: dict[str, Any]) -> Iterable[Entry]:
+    """An item's papers, once the slips of hand editing are undone: last commas, comments, LaTeX's backslashes."""
+    text = _ESCAPE.sub(lambda match: match[1] or "\\\\", _SLIP.sub(r"\1", f"[{item}\n]"))
+    try:
+        _DECODER.decode(text)
+    except ValueError as error:
+        fault = re.sub("(?: starting)? at$", "", getattr(error, "msg", "a number is too long"))
+        return [(line, f"a record that is not valid JSON: {fault.lower()}")]
+    return Document([text], line).entries(around)
 
 
 def _is_paper(item: dict[str, Any]) -> bool:
+    if "authors" in item and isinstance(item.get("title"), str):
+        return True
     item, plan = opened(item)
-    if not plan.steps:
-        return False
     for key, inner in item.items():
         if isinstance(inner, list) and inner and isinstance(inner[0], dict):
             holds = simplified(key) in _LISTS and "authors" not in plan.fields
             if (holds or field_named(key) in ("title", "abstract")) and opened(inner[0])[1].steps:
                 return simplified(key) == "titles"
-    return True
+    return bool(plan.steps)
 
 
-def _inherited(around: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
-    field = field_named(key) if isinstance(value, str | int) else None
-    passed_on = field == "venue" or simplified(key) == "year"
-    return around | {f"list {field}": value} if field and passed_on else around
-
-
-def _titled(key: str, value: Any) -> Any:
-    """A scraper may keep each paper under its title."""
-    if isinstance(value, dict) and key.count(" ") > 1 and opened(value)[1].fields >= {"abstract"}:
-        return {"name": key} | value
-    return value
+def _records(item: dict[str, Any], key: str, listed: bool) -> list[dict[str, Any]]:
+    """The records that an object is; none if it can only hold some."""
+    if key.count(" ") > 1 and "abstract" in opened(item)[1].fields:
+        item = {"name": key} | item  # A scraper may keep each paper under its title.
+    if records := _rows(item) or ([item] if _is_paper(item) else []):
+        return records
+    # The references of a record without a title must not pass for the list's papers.
+    untitled = opened(item)[1].fields & ({"doi", "authors"} if listed else {"doi"})
+    return [{}] if untitled and _LISTS.isdisjoint(map(simplified, item)) else []
 
 
 def _rows(item: dict[str, Any]) -> list[dict[str, Any]]:
@@ -133,133 +79,114 @@ def _rows(item: dict[str, Any]) -> list[dict[str, Any]]:
     names, data = item.get("columns"), item.get("data")
     if isinstance(names, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
         return [dict(zip(map(str, names), row, strict=False)) for row in data]
-    columns = list(item.values())
-    if not all(isinstance(column, list | dict) and len(column) == len(columns[0]) > 1 for column in columns):
+    if not all(isinstance(column, list | dict) for column in item.values()) or not opened(item)[1].steps:
         return []
-    if not opened(item)[1].steps or not all(
-        isinstance(c, list) or c.keys() == set(map(str, columns[0])) for c in columns
-    ):
+    columns = [column if isinstance(column, dict) else dict(enumerate(column)) for column in item.values()]
+    index = columns[0].keys()
+    if len(index) < 2 or any(column.keys() != index for column in columns):
         return []
-    cells = [list(column.values()) if isinstance(column, dict) else column for column in columns]
-    if len(cells) == 1 and not isinstance(cells[0][0], str):
-        return []
-    return [dict(zip(item, row, strict=True)) for row in zip(*cells, strict=True)]
+    rows = [{name: column[at] for name, column in zip(item, columns, strict=True)} for at in index]
+    return rows if any(isinstance(cell, str) for cell in rows[0].values()) else []
 
 
-class _Document:
-    """Walks the outer lists and objects by hand, so that a large or damaged file is read paper by paper."""
+def _inherited(key: str, value: Any) -> dict[str, Any]:
+    """What one member of a wrapper says of the papers beside it."""
+    field = field_named(key) if isinstance(value, str | int) else None
+    return {f"list {field}": value} if field == "venue" or (field and simplified(key) == "year") else {}
 
-    def __init__(self, source: Source) -> None:
-        self._pieces = source.pieces()
-        self._text = ""
-        self._at = 0
-        self._line = 1
-        self._patience = float(MOST_BEFORE_A_PAPER)
 
-    def entries(self) -> Iterator[Entry]:
-        while first := self._peek():
-            if first not in "[{":
-                yield self._line, "the rest of the file, which is not JSON"
-                return
-            try:
-                for line, entry in self._value({}, 0, listed=False):
-                    if isinstance(entry, dict):
-                        self._patience = math.inf
-                    yield line, entry
-            except EOFError:
-                yield self._line, "the rest of the file: its JSON is cut off or broken here"
-                return
+class Document(Window):
+    """Walks the lists and objects around papers by hand, so that a large or damaged file is read paper by paper."""
+
+    _patience = float(MOST_BEFORE_A_PAPER)
+
+    def entries(self, around: dict[str, Any]) -> Iterator[Entry]:
+        try:
+            while first := self._peek():
+                if first not in "[{":
+                    yield self.line, "the rest of the file, which is not JSON"
+                    return
+                yield from self._value(around, 0, listed=False)
+        except ValueError:
+            yield self.line, "the rest of the file, which is cut off or broken here"
 
     def _value(self, around: dict[str, Any], depth: int, *, listed: bool, key: str = "") -> Iterator[Entry]:
+        """`listed` tells that the value stands where a paper should."""
         if depth > DEEPEST_NESTING:
-            raise Refusal(_TOO_DEEP)
+            raise RecursionError
         self._patience -= 1
         if self._patience < 0:
             raise Refusal(
                 f"has no papers among its first {MOST_BEFORE_A_PAPER:,} JSON values;"
                 " if some follow, save them in a file of their own"
             )
-        first, line = self._peek(), self._line
+        first, line = self._peek(), self.line
         if first == "[":
-            self._move(self._at + 1)
-            while self._peek(_NUMBERS if depth else _GAP) != "]":
-                yield from self._value(around, depth + 1, listed=depth == 0 or self._peek() == "{")
-            self._move(self._at + 1)
-            return
+            self.move(self.at + 1)
+            while (item := self._peek(_NUMBERS if depth else _GAP)) != "]":
+                yield from self._value(around, depth + 1, listed=depth == 0 or item == "{")
+            self.move(self.at + 1)
+        elif first == "{":
+            entry = None
+            for entry in self._object(around, depth, listed, key):
+                yield entry
+            if listed and depth == 1 and not entry:
+                yield line, {}
+        elif (value := self._scalar()) is not None and listed:
+            yield line, {"abstract": value} if len(str(value)) > 200 and " " in str(value) else {}
+
+    def _object(self, around: dict[str, Any], depth: int, listed: bool, key: str) -> Iterable[Entry]:
+        line = self.line
         try:
-            value, end = self._decoded()
-        except ValueError as error:
-            if first != "{":
-                raise EOFError from error
-            if not listed:
-                yield from self._members(around, depth)
-                return
-            try:
-                value = _mended(self._passed_object())
-            except ValueError:
-                yield line, _invalid(error)
-            else:
-                yield from _listed(line, value, around)
-            return
-        except OverflowError:
-            if first != "{":
-                raise too_long(line) from None
-            yield from self._members(around, depth)
-            return
-        value = _titled(key, value)
-        whole = not isinstance(value, dict) or _rows(value) or _is_paper(value)
-        if not listed and not whole and (end - self._at > BLOCK or any(_papers(value, around))):
-            yield from self._members(around, depth)  # again, for the line numbers and the limit
-            return
-        self._move(end)
-        if listed and (depth == 1 or any(_papers(value, around)) or opened(value)[1].fields >= {"authors"}):
-            yield from _listed(line, value, around)
-        elif whole:
-            yield from ((line, paper) for paper in _papers(value, around))
+            item, end = self._decoded()
+        except TooLong:
+            return self._members(around, depth)
+        except ValueError:
+            return _mended(self._passed_object(), line, around) if listed else self._members(around, depth)
+        if records := _records(item, key, listed):
+            self.move(end)
+            self._patience = math.inf if any(records) else self._patience
+            return [(line, around | record) for record in records]
+        for name, value in item.items():
+            around = around | _inherited(name, value)
+        return self._members(around, depth)
 
     def _members(self, around: dict[str, Any], depth: int) -> Iterator[Entry]:
-        self._move(self._at + 1)
+        self.move(self.at + 1)
         keyed = False  # whether this object's values are themselves papers
         while self._peek() != "}":
             key = self._scalar()
             if not isinstance(key, str) or self._peek() != ":":
-                raise EOFError
-            self._move(self._at + 1)
+                raise ValueError
+            self.move(self.at + 1)
             first = self._peek()
             if first not in ("[", "{"):
-                around = _inherited(around, key, self._scalar())
+                around = around | _inherited(key, self._scalar())
                 continue
-            for entry in self._value(around, depth + 1, listed=keyed and first == "{", key=key):
+            is_year = first == "[" and re.fullmatch(r"(?:19|20)\d\d", key)
+            within = around | {"list year": key} if is_year else around
+            for entry in self._value(within, depth + 1, listed=keyed and first == "{", key=key):
                 keyed = first == "{"
                 yield entry
-        self._move(self._at + 1)
+        self.move(self.at + 1)
 
     def _scalar(self) -> Any:
-        try:
-            value, end = self._decoded()
-        except ValueError as error:
-            raise EOFError from error
-        except OverflowError:
-            raise too_long(self._line) from None
-        self._move(end)
+        value, end = self._decoded()
+        self.move(end)
         return value
 
     def _decoded(self) -> tuple[Any, int]:
         while True:
             try:
-                return _DECODER.raw_decode(self._text, self._at)
+                return _DECODER.raw_decode(self.text, self.at)
             except json.JSONDecodeError as error:
-                ahead = len(self._text) - self._at
-                if error.pos < len(self._text) - 10 and not error.msg.startswith("Unterminated"):
-                    raise
-                if ahead > LONGEST_RECORD:
-                    raise OverflowError from None
-                if not self._fill(min(4 * ahead, LONGEST_RECORD) + 1):
+                ran_out = error.pos >= len(self.text) - 10 or error.msg.startswith("Unterminated")
+                if not (ran_out and self.grow()):
                     raise
 
     def _passed_object(self) -> str:
         """Move past a broken object: to where its brackets close, or the next one at its indentation."""
-        text, start = self._text, self._at
+        text, start = self.text, self.at
         indent = re.search(r"\n[ \t]*\Z", text[max(0, start - 80) : start])
         end = text.find(indent[0] + "{", start, start + BLOCK) if indent else -1
         depth = 0
@@ -269,30 +196,16 @@ class _Document:
                 end = token.end()
                 break
         if end < 0:
-            raise EOFError
-        self._move(end)
-        return text[start:end].rstrip(", \n\t")
+            raise ValueError
+        self.move(end)
+        return text[start:end]
 
     def _peek(self, passed: re.Pattern[str] = _GAP) -> str:
         """The next character that counts; commas do not, so a spare or missing one does no harm."""
         while True:
-            self._fill(BLOCK)
-            gap = passed.match(self._text, self._at)
+            if len(self.text) - self.at < BLOCK:
+                self.grow()
+            gap = passed.match(self.text, self.at)
             if not gap or not gap[0]:
-                return self._text[self._at : self._at + 1]
-            self._move(gap.end())
-
-    def _move(self, to: int) -> None:
-        self._line += self._text.count("\n", self._at, to)
-        self._at = to
-
-    def _fill(self, wanted: int) -> bool:
-        ahead = before = len(self._text) - self._at
-        pieces = []
-        while ahead < wanted and (piece := next(self._pieces, None)) is not None:
-            pieces.append(piece)
-            ahead += len(piece)
-        if pieces:
-            keep = min(self._at, 80)
-            self._text, self._at = "".join([self._text[self._at - keep :], *pieces]), keep
-        return ahead > before
+                return self.text[self.at : self.at + 1]
+            self.move(gap.end())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tui_papers.readers import inline
 from tui_papers.readers.fields import field_named, plan_for
-from tui_papers.readers.limits import LONGEST_RECORD, too_long
+from tui_papers.readers.limits import LONGEST_RECORD, TooLong
 from tui_papers.readers.names import look_like_names
 
 LABELLED, NUMBERED, BULLET, PLAIN = 0, 7, 8, 9  # a title's rank; Markdown's headings have 1 to 6
@@ -111,7 +111,7 @@ def _pieces(lines: Iterable[tuple[int, str]], one_a_line: bool, titles: bool) ->
         else:
             block.append(line)
             if (size := size + len(line) + 20) > LONGEST_RECORD:
-                raise too_long(start.line)
+                raise TooLong(start.line)
     yield from _split(start, block, titles)
 
 

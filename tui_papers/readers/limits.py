@@ -18,7 +18,7 @@ class Refusal(Exception):
     """The file cannot be read; the message has the cause and the next step, but not the file's name."""
 
 
-def too_long(line: int) -> Refusal:
-    return Refusal(
-        f"the record at line {line} is over the limit of {LONGEST_RECORD:,} characters; remove or shorten it"
-    )
+class TooLong(Refusal):
+    def __init__(self, line: int) -> None:
+        limit = f"the limit of {LONGEST_RECORD:,} characters"
+        super().__init__(f"the record at line {line} is over {limit}; remove or shorten it")

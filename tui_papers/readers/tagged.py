@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tui_papers.readers import names
 from tui_papers.readers.decoding import Source
-from tui_papers.readers.limits import LONGEST_RECORD, Entry, too_long
+from tui_papers.readers.limits import LONGEST_RECORD, Entry, TooLong
 
 
 class _Dialect(NamedTuple):
@@ -88,7 +88,7 @@ def _tagged(source: Source, dialect: _Dialect) -> Iterator[tuple[int, _Tags]]:
         elif tags and not is_counter:
             value.append(line.strip())
         if (size := size + len(line) + 20) > LONGEST_RECORD and tags:
-            raise too_long(start)
+            raise TooLong(start)
     if tags:
         yield start, tags
 

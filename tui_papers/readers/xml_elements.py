@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from tui_papers.readers import names
-from tui_papers.readers.decoding import BLOCK, Source
+from tui_papers.readers.decoding import Source, Window
 from tui_papers.readers.fields import field_named, plan_for
-from tui_papers.readers.limits import DEEPEST_NESTING, LONGEST_RECORD, Entry, Refusal, too_long
+from tui_papers.readers.limits import DEEPEST_NESTING, Entry, Refusal
 
 _RECORDS = (
     "PubmedArticle|PubmedBookArticle",
@@ -26,6 +26,7 @@ _RECORDS = (
     "row",
 )
 _PREFIX = r"(?:[\w-]{1,20}:)?"
+_UNPARSED = r"!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
 _SLIP = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:amp|lt|gt|quot|apos);)|(&#?\w{1,30};|&)"
     r"|<(?![!?]|/?[A-Za-z_][\w:.-]*+(?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'))*+\s*+/?>)",
@@ -62,41 +63,25 @@ def entries(source: Source) -> Iterator[Entry]:
                 yield line, _paper(element, around)
         except expat.ExpatError as error:
             yield line, f"a record that is cut off or not valid XML: {expat.ErrorString(error.code)}"
-        except RecursionError:
-            raise Refusal(
-                f"is nested over {DEEPEST_NESTING} levels deep at line {line}; remove that record"
-            ) from None
 
 
 def _elements(source: Source, tags: str) -> Iterator[tuple[int, str]]:
     """The text of each element with one of these tags; one left open ends where the next begins."""
-    marks = re.compile(rf"<(?:(/?){_PREFIX}(?:{tags})(?=[\s>])|(!--|!\[CDATA\[))", re.I)
-    text, at, line, counted = "", 0, 1, 0
-    start: int | None = None
-    for piece in source.pieces():
-        keep = at if start is None else start
-        line += text.count("\n", counted, keep)
-        text, at, counted = text[keep:] + piece, at - keep, 0
-        start = None if start is None else 0
-        while mark := marks.search(text, at):
-            closer = {"!--": "-->", "![CDATA[": "]]>"}.get((mark[2] or "").upper(), ">")
-            end = text.find(closer, mark.end())
-            if end < 0:
-                at = mark.start()
-                break
-            at = end + len(closer)
-            if mark[2] or text[end - 1] == "/":
-                continue
-            if start is not None:
-                line, counted = line + text.count("\n", counted, start), start
-                yield line, text[start : at if mark[1] else mark.start()]
-            start = None if mark[1] else mark.start()
-        else:
-            at = max(at, len(text) - 50)  # A tag may lie across two pieces.
-        if len(text) - (at if start is None else start) > LONGEST_RECORD + BLOCK:
-            raise too_long(line + text.count("\n", counted, start or at))
-    if start is not None:
-        yield line + text.count("\n", counted, start), text[start:]
+    marks = re.compile(rf"<(?:{_UNPARSED}|(/?){_PREFIX}(?:{tags})(?:\s[^<>]*+)?(?<!/)>)", re.I | re.S)
+    window = Window(source.pieces())
+    inside = False  # whether the window starts with an element's opening tag
+    while True:
+        found = marks.finditer(window.text, window.at + inside)
+        if tag := next((mark for mark in found if mark[1] is not None), None):
+            end = tag.end() if tag[1] else tag.start()
+            if inside:
+                yield window.line, window.text[window.at : end]
+            window.move(end)
+            inside = not tag[1]
+        elif not window.grow():
+            break
+    if inside:
+        yield window.line, window.text[window.at :]
 
 
 def _parsed(text: str) -> Element:

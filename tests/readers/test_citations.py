@@ -74,6 +74,11 @@ TAGGED = {
     "   bays\nSO Wind\nAB They fly.\nPY 2024\nBP 1\nEP 9\nDI 10.1000/k\nER\n\nEF\n",
     "endnote": "%0 Journal Article\n%T Kites over bays\n%A Yarrel, Mo\n%A Tesk, Ada\n%X They fly.\n%J Wind\n"
     "%D 2024\n%P 1-9\n%R 10.1000/k\n",
+    "noteexpress": "{Reference Type}: Journal Article\n{Title}: Kites over bays\n{Author}: Yarrel, Mo;Tesk, Ada;\n"
+    "{Author Address}: Bay\n{Journal}: Wind\n{Year}: 2024\n{Pages}: 1-9\n{Abstract}: They\nfly.\n{DOI}: 10.1000/k\n",
+    "cnki": "DataType: 1\nTitle-题名: Kites over bays\nAuthor-作者: Mo Yarrel;Ada Tesk;\nSource-刊名: Wind\n"
+    "PubTime-出版时间: 2024-05-01\nSummary-摘要: They fly.\nPage-页码: 1-9\n"
+    "SrcDatabase-来源库: 期刊\nDOI-DOI: 10.1000/k\n",
 }
 XML = {
     "pubmed": "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Journal><JournalIssue>"
@@ -173,3 +178,16 @@ def test_bibtex_entry_may_share_its_line_with_a_comment(papers):
 @pytest.mark.parametrize("record", ["TY  - JOUR\nT1  - {}\nER  - \n\n", "<1>\nUI  - 7\nTI  - {}\n\n"])
 def test_ovid(papers, record):
     assert papers(record.format("Kites") + record.format("Moths")).titles == ["Kites", "Moths"]
+
+
+@pytest.mark.parametrize("form", ["ris", "wos"])
+def test_last_record_without_the_end_that_the_others_have_is_kept_and_reported(papers, form):
+    whole = TAGGED[form].removesuffix("EF\n")
+    found = papers(whole + whole[: whole.index("fly.")])
+    assert [record.abstract for record in found] == ["They fly.", "They"]
+    [warning] = found.warnings
+    assert "cut off" in warning
+
+
+def test_file_that_never_ends_its_records_is_not_reported(papers):
+    assert not papers("TY  - JOUR\nTI  - Kites\n\n" * 2).warnings

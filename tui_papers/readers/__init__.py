@@ -29,6 +29,7 @@ _READERS = {
     "xml": "xml_elements",
 }
 FORMATS: tuple[str, ...] = tuple(_READERS)
+_READERS |= {"yaml": "yaml_values", "noteexpress": "tagged", "cnki": "tagged"}  # told only from the content
 
 
 def read(
@@ -51,7 +52,7 @@ def read(
         warn(one_line(f"{name}:{line}: skipped {why}"))
 
     try:
-        if input_format is not None and input_format not in _READERS:
+        if input_format is not None and input_format not in FORMATS:
             raise Refusal(f"{input_format!r} is not a format; choose one of {', '.join(FORMATS)}")
         source = Source(stream, encoding)
         source.format = detect(source, input_format)

@@ -37,8 +37,12 @@ _SIGNS = {
     "endnote": r"^%[0TA] \S.*\n+%[0-9A-Z@+!] ",
     "refworks": r"^RT [A-Z].*\n+[A-Z][A-Z0-9] ",
     "cochrane": r"^Record #\d+ of \d+ *\n+[A-Z]{2}: ",
+    "noteexpress": r"^\{(?:Reference Type|Title)\} ?[:：]",
+    "cnki": r"^Title-题名[:：]",
     "arxiv-mail": r"^[> ]{0,4}\\\\ *\n+[> ]{0,4}(?:arXiv:|Paper)",
 }
+_YAML_KEY = re.compile(r"""(?:- +)?(?:["'{]?[a-z][\w -]*["']?:(?: |$)|\w+: ["']|[^*]{1,200}: *$)|- *$""")
+_NESTED_KEY = re.compile(r"""^ *(?:[ \t]"?[a-z][\w-]*"?:\s|[- ] \w+: ["']|- \{\w+: )""", re.M)
 _FENCED = re.compile(r"^ *```.*?^ *```", re.M | re.S)
 _COMPLAINT = re.compile(
     r"^\W*(?:error|[45]\d\d)\b|not found|denied|forbidden|unauthori|too many req|rate (?:lim|exc)|try again",
@@ -88,6 +92,8 @@ def _text_format(head: str) -> str:
         )
     if _XML.match(head):
         return "xml"
+    if _is_yaml(head):
+        return "yaml"
     from tui_papers.readers.tables import find_header, is_tabular
 
     bare = _FENCED.sub("", head[:50_000]) or head
@@ -124,6 +130,14 @@ def _is_prose(head: str) -> bool:
     letters = sum(map(len, re.findall(r"[^\W\d]{2,}", text)))
     code = sum(bool(_CODE.search(line)) for line in lines if len(line) < 200)
     return letters >= 0.55 * len(text) and code <= len(lines) / 5
+
+
+def _is_yaml(head: str) -> bool:
+    """Labelled text is much like it, but has sentences at the margin, or capitals, or nothing nested."""
+    margin = re.findall(r"^(?!#|---|\.\.\.)\S.*", head[:50_000], re.M)
+    keys = sum(bool(_YAML_KEY.match(line)) for line in margin)
+    is_page = head.startswith("---") and sum(line.lower().startswith("title:") for line in margin) == 1
+    return keys > 0.8 * len(margin) and not is_page and bool(_NESTED_KEY.search(head, 0, 50_000))
 
 
 def _is_json_lines(head: str) -> bool:

@@ -23,11 +23,11 @@ NAMES = {
         journalname primarylocation.source.displayname hostvenue.displayname journalinfo.journal.title
         publicationvenue publication publicationname prismpublicationname conference conferencename
         proceedingstitle proceedings proceeding eventtitle secondarytitle publishedin journalabbreviation school
-        会议 期刊 来源 文献来源 source文献来源 howpublished listvenue""",
+        会议 期刊 刊名 来源 文献来源 source文献来源 howpublished listvenue""",
     "year": """year publicationyear pubyear publishedyear issued publicationdate datepublished published
         publishedat publisheddate publishedprint publishedonline pubdate date prismcoverdate coverdate dcdate
-        versions.created created submitted 年份 年 year年 发表时间 日期 listyear pdate cdate updatedate
-        updated""",
+        versions.created created submitted 年份 年 year年 发表时间 出版时间 日期 listyear pdate cdate
+        updatedate updated""",
     "url": """url paperurl link paperlink forumurl forumlink openreviewurl openreviewlink absurl abslink
         abstracturl articleurl arxivurl arxivlink htmlurl primarylocation.landingpageurl externalurl site
         urls links ee href doilink fulltextlink sourceurls paper 链接 论文链接 网址 url网址""",

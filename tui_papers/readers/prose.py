@@ -8,11 +8,11 @@ from typing import Any
 
 from tui_papers.readers import inline
 from tui_papers.readers.decoding import Source
-from tui_papers.readers.front_matter import front_matter
 from tui_papers.readers.layout import BULLET, LABELLED, NUMBERED, PLAIN, Piece, pieces
 from tui_papers.readers.limits import LONGEST_RECORD, Entry
 from tui_papers.readers.names import look_like_names
 from tui_papers.readers.records import DERIVED_NOTE
+from tui_papers.readers.yaml_values import front_matter
 
 _ABSTRACTS = ("text", "abstract")
 _ASIDE = re.compile(

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from tui_papers.readers import names
 from tui_papers.readers.decoding import Source
+from tui_papers.readers.fields import field_named
 from tui_papers.readers.limits import LONGEST_RECORD, Entry, TooLong
 
 
 class _Dialect(NamedTuple):
     line: re.Pattern[str]
     first: str  # the tag that starts a record
-    tags: dict[str, str]  # for each field, its tags, best first
+    tags: dict[str, str]  # for each field, its tags, best first; none if the tags are fields' names
 
 
 _WOS_TAGS = {
@@ -36,7 +37,7 @@ _ENDNOTE_TAGS = {
     "keywords": "K", "kind": "0", "volume": "V", "issue": "N", "pages": "P", "publisher": "I", "citekey": "F",
     "note": "Z",
 }  # fmt: skip
-_COUNTER = re.compile(r"Record #|<\d+>$|Link to the Ovid ")  # lines between records
+_COUNTER = re.compile(r"Record #|<\d+>$|Link to the Ovid |DataType:|SrcDatabase-")  # lines between records
 _SPACED = re.compile(r"([A-Z][A-Z0-9])(?=\s|$)")
 _DIALECTS = {
     "ris": _Dialect(
@@ -49,6 +50,8 @@ _DIALECTS = {
         re.compile(r"([A-Z]{2,3}):"), "ID", _WOS_TAGS | {"year": "YR", "doi": "DOI", "keywords": "KY"}
     ),
     "endnote": _Dialect(re.compile(r"%(\S)(?=\s|$)"), "0", _ENDNOTE_TAGS),
+    "noteexpress": _Dialect(re.compile(r"\{([^{}]{1,40})\} ?[:：]"), "Reference Type", {}),
+    "cnki": _Dialect(re.compile(r"[A-Za-z]+-(\w+)[:：]"), "题名", {}),
 }
 # Web of Science's tables have its tags for column names.
 WOS_COLUMNS = {tags.split()[0]: field for field, tags in _WOS_TAGS.items()} | {"AU": "author"}
@@ -58,29 +61,21 @@ _Tags = dict[str, list[list[str]]]  # each tag's occurrences, each as its lines
 
 def entries(source: Source) -> Iterator[Entry]:
     dialect = _DIALECTS[source.format]
-    for line, tags in _tagged(source, dialect):
-        if tags.keys() - {"FN", "VR", "EF"}:
-            yield line, _fields(tags, dialect)
-
-
-def _tagged(source: Source, dialect: _Dialect) -> Iterator[tuple[int, _Tags]]:
     tags: _Tags = {}
     value: list[str] = []
     start = size = 0
-    after_blank = False
-    title = dialect.tags["title"].split()[0]
+    after_blank = has_ends = False
     for number, line in source.lines():
         match = dialect.line.match(line)
         tag = match[1] if match else ""
-        if tag and tags:
-            # A record may lack both its end and the next one's start; then a second title tells.
-            restarts = after_blank and title in tags and tag == next(iter(tags))
-            if tag in ("ER", dialect.first) or restarts:
-                yield start, tags
-                tags = {}
+        # A record may lack both its end and the next one's start; then its first tag comes again.
+        restarts = after_blank and tag == next(iter(tags), None) and _fields(tags, dialect)["title"]
+        if tags and (tag in ("ER", dialect.first) or restarts):
+            yield start, _fields(tags, dialect)
+            tags, has_ends = {}, tag == "ER"
         is_counter = not match and bool(_COUNTER.match(line))
         after_blank = is_counter or not line.strip()
-        if match and tag != "ER":
+        if match and tag not in ("ER", "EF", "FN", "VR"):
             if not tags:
                 start, size = number, 0
             value = [line[match.end() :].strip()]
@@ -90,16 +85,20 @@ def _tagged(source: Source, dialect: _Dialect) -> Iterator[tuple[int, _Tags]]:
         if (size := size + len(line) + 20) > LONGEST_RECORD and tags:
             raise TooLong(start)
     if tags:
-        yield start, tags
+        yield start, _fields(tags, dialect)
+        if has_ends:
+            yield (
+                start,
+                "the end of the file, if it was cut off: this last record lacks the ER that ends the others",
+            )
 
 
 def _fields(tags: _Tags, dialect: _Dialect) -> dict[str, Any]:
     fields: dict[str, Any] = {"title": ""}
-    for field, choices in dialect.tags.items():
-        for tag in choices.split():
-            if tag in tags and (value := _value(field, tags[tag], dialect)):
-                fields[field] = value
-                break
+    choices = [(field, tag) for field, best in dialect.tags.items() for tag in best.split() if tag in tags]
+    for field, tag in choices if dialect.tags else [(field_named(tag) or "", tag) for tag in tags]:
+        if not fields.get(field) and (value := _value(field, tags[tag], dialect)):
+            fields[field] = value
     if dialect.first == "PMID" and "url" in fields:
         fields["url"] = f"https://pubmed.ncbi.nlm.nih.gov/{fields['url'][0]}/"
     elif "url" in fields:

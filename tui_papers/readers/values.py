@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 from html import unescape
-from itertools import pairwise
 from typing import Any
 
 from tui_papers.readers import links, names
 from tui_papers.readers.fields import simplified
 from tui_papers.readers.limits import LONGEST_TEXT, Refusal
+from tui_papers.readers.yaml_values import flow
 from tui_papers.text import clean, one_line, plain
 
 _KINDS = {
@@ -62,8 +62,9 @@ _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]{0,20})?")
 _WORDS = re.compile(r"[A-Za-z0-9(][A-Za-z0-9.,:/()]*+(?:[ -][A-Za-z0-9(][A-Za-z0-9.,:/()]*+)*+")
 _PRINTED_LIST = re.compile(r"\[(?:[\w.]++\(|\{)?['\"\]]")
-_QUOTED = re.compile(r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\"")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-f]{4})|('))")
+_PRINTED_OBJECT = re.compile(
+    r"""(?<![\w.])[\w.]++\(('[^']*+'|"[^"]*+")\)"""
+)  # arxiv.Result.Author('Mo Yarrel')
 
 
 def text(value: Any, depth: int = 0) -> str:
@@ -133,26 +134,13 @@ def _cached_line(source: str) -> str:
 
 def _unpacked(value: Any) -> Any:
     """A table's cell may hold a list as Python or JSON prints it."""
-    if not (isinstance(value, str) and _PRINTED_LIST.match(text(value)) and value.rstrip().endswith("]")):
+    if not (isinstance(value, str) and _PRINTED_LIST.match(text(value))):
         return value
-    if value.lstrip().startswith("[{"):
-        return [_printed_object(item) for item in re.split(r"\}, ?\{", value)]
-    return [_unquoted(match) for match in _QUOTED.finditer(value)]
-
-
-def _printed_object(printed: str) -> dict[str, str]:
-    """Its members that are strings; of two with one name the first counts, since the other is nested deeper."""
-    pairs = pairwise(_QUOTED.finditer(printed))
-    members = [(key, value) for key, value in pairs if printed[key.end() : value.start()].strip() == ":"]
-    return {_unquoted(key): _unquoted(value) for key, value in reversed(members)}
-
-
-def _unquoted(string: re.Match[str]) -> str:
-    return _ESCAPE.sub(lambda escape: escape[2] or chr(int(escape[1], 16)), string[0][1:-1])
+    return flow(_PRINTED_OBJECT.sub(r"\1", value.replace("\\'", "’")))
 
 
 def authors(value: Any) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
-    found = names.authors(_unpacked(value) if isinstance(value, str) else value)
+    found = names.authors(_unpacked(value))
     return found if found[0] else None
 
 

@@ -137,6 +137,9 @@ def test_openreview_note_and_its_review(papers):
         ),
         ({"journal": "arXiv preprint arXiv:2401.12345"}, {"arxiv": "2401.12345"}),
         ({"subtitle": ["A Study"], "abstract_en": "Text."}, {"title": "Kites: A Study", "abstract": "Text."}),
+        ({"Lead Authors": "Bo Li", "summary_en": "Text."}, {"authors": ("Bo Li",), "abstract": "Text."}),
+        ({"excerpt": "Text.", "page": "https://example.org/"}, {"abstract": "Text.", "pages": ""}),
+        ({"html": "https://example.org/doi/10.1093/wind/abc001/1234567"}, {"doi": "10.1093/wind/abc001"}),
         ({"id": "2401.1234"}, {"arxiv": ""}),
         ({"id": "2024.acl-long.1"}, {"url": "https://aclanthology.org/2024.acl-long.1/"}),
         (

@@ -32,6 +32,8 @@ def record(authors):
         ("Mo Yarrel (MIT (CSAIL), USA) and Ada Tesk (ETH)", "Mo Yarrel|Ada Tesk"),
         ("Mo Yarrel*, Ada Tesk1,2, Bo Li† et al.", "Mo Yarrel|Ada Tesk|Bo Li"),
         ("Mo Yarrel, Jr., Ada Tesk", "Mo Yarrel Jr.|Ada Tesk"),
+        ("Mo Yarrel et.al.", "Mo Yarrel"),
+        (["Yarrel, M., V", "∗Tesk, Ada"], "M. V Yarrel|Ada Tesk"),
         ("Food and Drug Administration", "Food and Drug Administration"),
         ("Zo&amp;euml; Rey; Ada Tesk", "Zoë Rey|Ada Tesk"),
         ("林晓岚，陆青禾", "林晓岚|陆青禾"),

@@ -279,3 +279,54 @@ def test_wrapped_abstract_under_a_marked_title_keeps_its_first_line(papers):
     )
     found = papers(both(f"# {{t}}\n\n### Authors: {{n}}\n---\n{start}\n{{w}}", between="\n"))
     assert [record.abstract[:20] for record in found] == [start[:20]] * 2
+
+
+@pytest.mark.parametrize("indent", ["  ", "\t", "\u3000\u3000"])
+def test_abstracts_parted_only_by_an_indented_first_line(papers, indent):
+    found = papers("ICML 2025 Papers\n\n" + both(indent + "{w}"))
+    assert [(record.title, record.abstract) for record in found] == [("", A1), ("", A2)]
+
+
+def test_indented_paragraphs_stay_together_where_blank_lines_part_the_abstracts(papers):
+    found = papers(f"  {wrap(A1)}\n  {wrap(A2)}\n\n  {wrap(A2)}\n\n  {wrap(A1)}\n")
+    assert [record.abstract for record in found] == [f"{A1} {A2}", A2, A1]
+
+
+def test_titles_in_lower_case_that_fill_their_lines(papers):
+    title = "Counting moths with cheap cameras at lit sheets in the rain and in wind"
+    assert papers(f"{title}\n{wrap(A2)}\n\n" * 2).titles == [title] * 2
+
+
+def test_contents_and_template_tags_of_a_page_are_not_papers(papers):
+    contents = "<ol>\n<li><a href=#k>Kites and Their Strings</a></li>\n</ol>\n\n{% raw %}\n\n"
+    found = papers(contents + both("## {t}\n<ol>\n{a}\n</ol>\n"))
+    assert [(record.title, record.abstract) for record in found] == [(T1, A1), (T2, A2)]
+
+
+def test_words_above_a_list_are_reported_and_are_not_papers(papers):
+    found = papers("## Updated on 1 May\nSee the notes for help.\n\n" + both("- **{t}**\n  {n}\n\n  {a}\n"))
+    assert found.titles == [T1, T2]
+    assert [warning[:7] for warning in found.warnings] == ["list:1:"]
+
+
+def test_label_that_repeats_itself_has_its_value_on_the_next_line(papers):
+    paper = "### Title:\n{t}\n - **Subjects:** Subjects:\nWind and Rain\n - **Abstract**\n {a}"
+    found = papers("## Keyword: sky\n" + both(paper))
+    assert [(record.title, record.abstract) for record in found] == [(T1, A1), (T2, A2)]
+
+
+def test_link_in_words_and_venue_are_neither_title_nor_author(papers):
+    found = papers(
+        both("## {t}\n\nKite Symposium, 2019.\n\n[Link to Paper](https://example.org/{i})\n\n{a}\n")
+    )
+    assert [(record.title, record.authors, record.abstract) for record in found] == [
+        (T1, (), A1),
+        (T2, (), A2),
+    ]
+    assert found[0].url == "https://example.org/1"
+
+
+def test_byline_may_end_in_a_name_in_capitals(papers):
+    byline = "Mo Yarrel, Ada van Tesk, Pia Orlune, Emil Daskov, Zoë Rey, Al MacTesk, Bo LI"
+    [record] = papers(f"* **{T1}**, {byline}. ICML 2024")
+    assert record.authors[-1] == "Bo LI"

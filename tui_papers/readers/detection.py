@@ -23,7 +23,8 @@ _FOREIGN_TEXT = {
     r"Scopus\s+EXPORT DATE:": f"is Scopus's text for people to read; {_EXPORT}",
 }
 _XML = re.compile(
-    rf"<\?xml|{_COMMENTS}<(?:!DOCTYPE|(?!(?:div|p|a|h\d|img|br?|i|details|center)\b|\d)[\w:-]++[\s>])", re.S
+    rf"<\?xml|{_COMMENTS}<(?:!DOCTYPE|(?!(?:div|p|a|h\d|img|br?|i|details|center|[ou]l)\b|\d)[\w:-]++[\s>])",
+    re.S,
 )
 _JSON = re.compile(
     r'(?://.*+\s*+)*+(?:\{\s*+(?:["}]|//)|\[\s*+(?:[{"\[]|//|null\b|\]\s*+\Z|[-\d.,\s]++\]\s*+\Z))'

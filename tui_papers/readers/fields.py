@@ -15,7 +15,7 @@ NAMES = {
     "abstract": """abstract abstractnote abstracttext paperabstract abstracts abstractinvertedindex
         notesabstract 摘要 论文摘要 内容摘要 summary摘要 résumé resumen resumo zusammenfassung
         summary? summaries? abs? dcdescription? description? descriptions.description?
-        contenttext? 中文摘要? 简介? text? content?""",
+        contenttext? 中文摘要? 简介? excerpt? text? content?""",
     "authors": """authorsparsed authorfullnames authors author authornames authorname authorships authorlist
         speakersauthors paperauthors creators creator dccreator authorstring authorsstr firstauthors
         speakers presenters 作者 论文作者 author作者 autoren autor autores auteurs firstauthor""",
@@ -30,7 +30,7 @@ NAMES = {
         updatedate updated""",
     "url": """url paperurl link paperlink forumurl forumlink openreviewurl openreviewlink absurl abslink
         abstracturl articleurl arxivurl arxivlink htmlurl primarylocation.landingpageurl externalurl site
-        urls links ee href doilink fulltextlink sourceurls paper 链接 论文链接 网址 url网址""",
+        urls links html ee href doilink fulltextlink sourceurls paper 链接 论文链接 网址 url网址""",
     "pdf": """pdf pdfurl pdflink paperpdfurl urlpdf openaccesspdf primarylocation.pdfurl
         bestoalocation.pdfurl fulltexturl""",
     "own_links": "ownlinks ee",
@@ -70,8 +70,8 @@ ENVELOPES = ("content", "paper", "metadata")
 # A server's error, a schema and a package's manifest have a title or a name too.
 _OTHER_THINGS = ({"status", "detail"}, {"schema"}, {"name", "version", "description"})
 
-_QUALIFIER = "(?:en|english|zh|cn|original|raw|clean|cleaned|full|text)?"
-_QUALIFIED = re.compile(f"{_QUALIFIER}(title|abstract){_QUALIFIER}")
+_QUALIFIER = "(?:en|english|zh|cn|original|raw|clean|cleaned|full|text|lead|all)?"
+_QUALIFIED = re.compile(f"{_QUALIFIER}(title|abstract|summary|authors){_QUALIFIER}")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 

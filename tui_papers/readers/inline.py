@@ -11,7 +11,7 @@ _OTHER_LABELS = re.compile(
     r"comments?|affiliations?|institutions?|tldr|journalref|reportno|(?:msc|acm)class|rating|score|pmid|"
     r"project(?:page)?|e?mail|citations?|editors?|layout|机构|单位|备注|评论"
 )
-_COMMON_WORDS = ("paper", "name", "text", "content", "论文")  # labels only with a colon
+_COMMON_WORDS = ("paper", "page", "name", "text", "content", "论文")  # labels only with a colon
 _LABEL = re.compile(
     r"(?:[-*+] +|#{1,6} +|\[?\d{1,5}[].)、] ?)?[^\w\s*\[【(]{0,2} ?[*_]{0,3}"
     r"(?:([^\W\d_][\w ;/()-]{0,24}?)[*_]{0,3} ?(?:[:：](?!//)(?:[*_]{1,3}(?= |$)|\*\*)?|$)"
@@ -22,7 +22,8 @@ _LINK = re.compile(
 )
 _BARE_LINK = re.compile(r"(?:^|(?<=\s))[<(]?https?://\S+$")
 _LINK_WORDS = re.compile(
-    r"\W*(?:paper|pdf|arxiv|link|abs|html|doi|openreview|code|github|论文|代码)?\W*", re.I
+    r"\W*+(?:(?:paper|pdf|arxiv|link|to|abs|html|doi|openreview|code|github|project|page|论文|代码)\W*+)*+",
+    re.I,
 )
 _LEAD = re.compile(r"\*\*(.+?)\*\*|__(.+?)__|[\"“《](.{15,}?)[\"”》](?=[,.]|$)")
 _WIDE = re.compile("[\\u3000-\\uffef]")
@@ -59,7 +60,7 @@ def label(line: str) -> tuple[str, str] | None:
             return None
         if field in ("code", "url", "pdf", "year", "doi", "time", "pages", "volume"):
             return None
-    return "" if simple == "tags" else field or "", rest
+    return "" if simple == "tags" else field or "", rest.removeprefix(f"{name}:")
 
 
 def width(text: str) -> int:

@@ -21,7 +21,8 @@ _NUMBER = re.compile(
 _BULLET = re.compile(r"[-*+•] +(?:\[[ xX]\] +)?")
 _RULE = re.compile(r"(?:[-=_*~—─] ?){3,}+")
 _DECORATION = re.compile(
-    r"</?(?:details|summary|div|p|br|center|a|img)\b[^<>]*>|<!--.*-->|!\[[^]]*\]\([^)]*\)"
+    r"""<li><a href=["']?#.*|</?(?:details|summary|div|p|br|center|a|img|[ou]l|li)\b[^<>]*>|<!--.*-->"""
+    r"|!\[[^]]*\]\([^)]*\)|\{%.*%\}|\{\{<.*>\}\}"
 )
 _QUOTATION = re.compile(r"^(?:>(?![\d=]) *)+")
 _CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -42,7 +43,7 @@ class Piece(NamedTuple):
 
 def pieces(lines: Iterable[tuple[int, str]], head: str) -> Iterator[Piece]:
     awaited: Piece | None = None  # a label whose value is in the next paragraph
-    for piece in _pieces(_undecorated(lines), _has_one_a_line(head), _has_titles(head)):
+    for piece in _pieces(_undecorated(lines, _has_indents(head)), _has_one_a_line(head), _has_titles(head)):
         if not piece.text and piece.kind in ("text", "short"):
             continue
         if awaited and piece.kind in ("text", "short"):
@@ -66,19 +67,32 @@ def _has_one_a_line(head: str) -> bool:
 
 def _has_titles(head: str) -> bool:
     """Whether most wrapped paragraphs start with an unmarked title, so that a doubtful first line is one too."""
-    blocks = [lines for block in head[:50_000].split("\n\n") if len(lines := block.strip().split("\n")) > 1]
-    blocks = [[line.strip() for line in lines if line.strip()] for lines in blocks]
-    bare = [lines for lines in blocks if not _HEADING.match(lines[0]) and not inline.label(lines[0])]
-    return sum(bool(_short_lines(lines[:20], _width(lines), False)) for lines in bare) > len(blocks) / 2
+    blocks = [block.strip().split("\n", 2) for block in head[:50_000].split("\n\n")]
+    starts = [(first.strip(), second.strip()) for first, second, *_ in (b for b in blocks if len(b) > 1)]
+    bare = [
+        (first, second) for first, second in starts if not _HEADING.match(first) and not inline.label(first)
+    ]
+    return (
+        sum(second[:1].isupper() and not inline.has_full_stop(f"{first} A") for first, second in bare)
+        > len(starts) / 2
+    )
 
 
-def _undecorated(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _has_indents(head: str) -> bool:
+    """Whether an indented first line, not a blank line, marks where a paragraph starts."""
+    indents = len(re.findall(r"^\S.*[^\w\s?] *\n[ \t\u3000]+\S.*\n\S", head[:50_000], re.M))
+    return indents > len(re.findall(r"[.。]\s*\n\s*\n\s*\S", head[:50_000]))
+
+
+def _undecorated(lines: Iterable[tuple[int, str]], indents: bool) -> Iterator[tuple[int, str]]:
     fenced = False
     for number, line in lines:
+        if indents and line[:1].isspace():
+            yield number, ""
         line = line.strip()
         if fence := line.startswith("```") and "`" not in line[3:]:
             fenced = not fenced
-        if line.startswith(("<", "![")) and len(line) < 5000:
+        if line.startswith(("<", "![", "{")) and len(line) < 5000:
             line = _DECORATION.sub("", line).strip()
         yield number, "" if fence or fenced else _QUOTATION.sub("", line)
 

@@ -14,6 +14,9 @@ _TIDY_DOI = re.compile(r"10\.\d{4,9}/[A-Za-z0-9_./-]++(?<!\.)")
 _DOI_LINK = re.compile(
     r"(?:doi\.org/|/doi/(?:(?:abs|full|e?pdf)/)?|(?<!\S)doi:\s?)(10\.\d{4,9}(?:/|%2f)[^\s?#]+)", re.I
 )
+_AFTER_A_DOI = re.compile(
+    r"\.pdf$|^(10\.1093/\w+/[^/]+)/\d{6,}$"
+)  # Oxford's links add a number of their own.
 # Numbers grew from four digits to five in 2015, so this also rejects one that a spreadsheet has rounded.
 _ARXIV_ID = (
     r"((?:0[7-9]|1[0-4])(?:0[1-9]|1[0-2])\.\d{4}|(?:1[5-9]|[2-9]\d)(?:0[1-9]|1[0-2])\.\d{5}"
@@ -116,7 +119,7 @@ def connect(paper: dict[str, Any], own_id: str, note: str, own_links: Iterable[s
     if "openreview" not in paper and "openreview" in own.lower() and (forum := openreview_in(own)):
         paper["openreview"] = forum
     if "doi" not in paper and "10." in own and (match := _DOI_LINK.search(own)):
-        paper["doi"] = doi_in(match[1]).removesuffix(".pdf")
+        paper["doi"] = _AFTER_A_DOI.sub(r"\1", doi_in(match[1]))
     if "arxiv" not in paper:
         # Google Scholar gives the id as the journal, and DBLP as the volume.
         own = f"{own} {get('venue', '')} {get('volume', '')}"

@@ -31,7 +31,7 @@ _AND = re.compile(r"(?:^| )(?:and|AND|&) ")
 _NOBODY = re.compile(
     r"others|[^\s@]++@\S++|et\.? al\.?|\W*|n/a|nan|null|none|\[no author name available\]|等", re.I
 )
-_ET_AL = re.compile(r" et\.? al\.?$")
+_ET_AL = re.compile(r" et[. ] ?al\.?$")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|PhD|Ph\.D|Inc|Ltd)\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}")
 _INITIALS_LAST = re.compile(
@@ -43,6 +43,9 @@ _CHINESE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]+")
 _ORGANISATION = re.compile(
     r"\b(?:Group|Team|Consortium|Collaboration|Committee|Organi[sz]ation|Association|Society|Institutes?"
     r"|Administration|University|Department|Council|Cent(?:er|re)s?|Investigators|Agency|Ministry)\b"
+)
+_NOT_NAMES = re.compile(
+    r"[:?]| (?:in|for|of|with|the|via|to|on) |[a-z]{3}\. \w+ [a-z]|\b(?:Thesis|Symposium|Conference|Workshop)\b"
 )
 _LONGEST = 300
 
@@ -129,7 +132,12 @@ def _joined(given: str, family: str) -> Name:
 def _readable(text: str) -> str:
     if _ORDINARY.fullmatch(text):
         return text
-    text = _LINK.sub(r"\1", html.unescape(html.unescape(text))).replace("*", "").replace("，", ",")
+    text = (
+        _LINK.sub(r"\1", html.unescape(html.unescape(text)))
+        .replace("*", "")
+        .replace("∗", "")
+        .replace("，", ",")
+    )
     return _ASIDE.sub("", one_line(plain(text)))
 
 
@@ -186,7 +194,8 @@ def _comma_parts(text: str) -> list[str]:
     parts: list[str] = []
     for part in text.split(","):
         part = part.strip().rstrip(_MARKS) if part.strip()[:1].isalpha() else part.strip()
-        if parts and _SUFFIX.fullmatch(part):
+        # Web of Science takes the initials I and V for numerals: "Yarrel, M., V".
+        if (parts and _SUFFIX.fullmatch(part)) or (len(parts) == 2 and part in ("I", "V")):
             parts[-1] += f" {part}"
         elif any(map(str.isalpha, part)):
             parts.append(part)
@@ -227,9 +236,7 @@ def _initials_first(name: Name) -> Name:
 
 def look_like_names(text: str) -> bool:
     """Whether an unlabelled line lists people; in a long list a few may be spelt oddly."""
-    if len(text) > 5000 or re.search(
-        r"[:?]| (?:in|for|of|with|the|via|to|on) |[a-z]{3}\. \w+ [a-z]", _LINK.sub(r"\1", text)
-    ):
+    if len(text) > 5000 or _NOT_NAMES.search(_LINK.sub(r"\1", text)):
         return False
     names = [name.full for name in split(text.rstrip(". "))]
     if not names or any(name.count(" ") > 5 for name in names):

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from typing import Any
 
 from tui_papers.readers import inline
 from tui_papers.readers.decoding import Source
+from tui_papers.readers.fields import field_named
 from tui_papers.readers.layout import BULLET, LABELLED, NUMBERED, PLAIN, Piece, pieces
 from tui_papers.readers.limits import LONGEST_RECORD, Entry
 from tui_papers.readers.names import look_like_names
@@ -17,7 +18,9 @@ from tui_papers.readers.yaml_values import front_matter
 _ABSTRACTS = ("text", "abstract")
 _ASIDE = re.compile(
     r"\*\*[^*]{1,30}(?::\*\*|\*\*:)|([*_])[^*_?]+\1$|.{0,80}\b(?:Universit|Institute\b|Department of)"
+    r"|.{0,60}, (?:\w+ )?(?:19|20)\d\d\.?$"
 )
+_SIGNS_OF_A_PAPER = {"authors", "url", "pdf", "doi", "arxiv"}
 _NOTHING = -1  # the rank of what is no title
 
 
@@ -66,7 +69,7 @@ def _groups(parts: Iterable[Piece]) -> Iterator[_Group]:
         if kind == "title" and piece.rank == LABELLED != group.rank and not group.texts:
             # The labels so far are this paper's, and a title above them was a heading.
             yield _Group(group.line, group.title, group.rank)
-            opener = opener or next(iter(group.fields), None)
+            opener = opener or next((name for name in group.fields if name != "keywords"), None)
         elif kind == opener or _is_over(group, kind):
             yield group
             group = _Group(piece.line)
@@ -172,7 +175,7 @@ def _add_byline(group: _Group, text: str) -> None:
     if DERIVED_NOTE in text.lower():
         _add_field(group, "note", text)
     fields, _ = inline.titled(f"- {text}")
-    for part in re.split(r" [·|—–] |(?<=[a-z*]{2})\. ", fields.pop("title")[2:]):
+    for part in re.split(r" [·|—–] |(?<=[^\W\d_]{2}|.\*)\. ", fields.pop("title")[2:]):
         if found := inline.edition(part):
             fields |= found
         elif look_like_names(part) and not _ASIDE.match(part.strip("*_")):
@@ -197,8 +200,16 @@ def _add_field(group: _Group, name: str, text: str) -> None:
 
 def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]:
     filled = (group for group in groups if group.title or group.fields or group.texts)
+    start = list(islice(filled, 10))
+    preface = _preface(start)
     before = _NOTHING  # the rank of the last paper's title
-    for group, following in pairwise(chain(filled, [_Group(0)])):
+    for group, following in pairwise(chain(start, filled, [_Group(0)])):
+        if any(group is each for each in preface) and (
+            group.texts or not _is_heading(group, before, following)
+        ):
+            around = inline.edition(group.title) or around
+            yield group.line, "words above the list that are not laid out as its papers are"
+            continue
         is_run = group.is_run()
         if group.title and (is_run or _is_heading(group, before, following)):
             if (
@@ -220,6 +231,18 @@ def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]
             yield from _untitled(group.texts, around)
 
 
+def _preface(groups: list[_Group]) -> list[_Group]:
+    """The short notes above the first paper that has authors or a link, if all are unlike it."""
+    above = list(
+        takewhile(lambda group: _SIGNS_OF_A_PAPER.isdisjoint(map(field_named, group.fields)), groups)
+    )
+    unlike = groups[len(above) :] and all(
+        group.size < 200 and not group.labelled and (group.rank != groups[len(above)].rank or not group.title)
+        for group in above
+    )
+    return above if unlike else []
+
+
 def _untitled(texts: list[Piece], around: dict[str, Any]) -> Iterator[Entry]:
     parted = _are_parted(texts)
     starts = [at for at, piece in enumerate(texts) if not (at and parted and piece.joined)]
@@ -236,7 +259,7 @@ def _is_heading(group: _Group, before: int, following: _Group) -> bool:
     title, rank, texts = group.title, group.rank, group.texts
     if group.fields.get("url", "").startswith("#"):
         return True
-    if rank == LABELLED or group.fields.keys() & {"authors", "url", "pdf", "doi", "arxiv"}:
+    if rank == LABELLED or group.fields.keys() & _SIGNS_OF_A_PAPER:
         return False
     first = before == _NOTHING
     among_its_like = rank in (before, following.rank)

@@ -199,7 +199,8 @@ def _pdf(value: Any) -> str:
 
 
 def _pages(value: Any) -> str:
-    return re.sub(r" ?[-–—]+ ?", "-", one_line(text(value))).strip("-")
+    pages = one_line(text(value))
+    return "" if "://" in pages else re.sub(r" ?[-–—]+ ?", "-", pages).strip("-")  # "page" may be a web page
 
 
 def _note(value: Any) -> str:

@@ -140,6 +140,10 @@ def test_openreview_note_and_its_review(papers):
         ({"Lead Authors": "Bo Li", "summary_en": "Text."}, {"authors": ("Bo Li",), "abstract": "Text."}),
         ({"excerpt": "Text.", "page": "https://example.org/"}, {"abstract": "Text.", "pages": ""}),
         ({"html": "https://example.org/doi/10.1093/wind/abc001/1234567"}, {"doi": "10.1093/wind/abc001"}),
+        (
+            {"keywords": "R&amp;D, wind", "area": "R&amp;D; Wind"},
+            {"keywords": ("R&D", "wind"), "area": "R&D"},
+        ),
         ({"id": "2401.1234"}, {"arxiv": ""}),
         ({"id": "2024.acl-long.1"}, {"url": "https://aclanthology.org/2024.acl-long.1/"}),
         (

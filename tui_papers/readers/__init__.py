@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from tui_papers.errors import SourceError, cause
 from tui_papers.paper import Record
 from tui_papers.readers.limits import DEEPEST_NESTING, MOST_SKIPPED, Entry, Refusal
+
+if TYPE_CHECKING:
+    from tui_papers.readers.decoding import Source
 
 __all__ = ["FORMATS", "read"]
 
@@ -57,17 +60,17 @@ def read(
         source = Source(stream, encoding)
         source.format = detect(source, input_format)
         reader = import_module(f"{__name__}.{_READERS[source.format]}")
-        yield from _records(reader.entries(source), source.format, skipped)
+        yield from _records(reader.entries(source), source, skipped)
     except Refusal as refusal:
         raise SourceError(one_line(f"{name}: {refusal}")) from None
     except RecursionError:
         deep = f"is nested over {DEEPEST_NESTING} levels deep, as no paper list is"
         raise SourceError(one_line(f"{name}: {deep}; check that it is the right file")) from None
-    if source.damage:
-        skipped(source.line, f"the rest of the file: {cause(source.damage)}")
 
 
-def _records(entries: Iterable[Entry], form: str, skipped: Callable[[int, str], None]) -> Iterator[Record]:
+def _records(
+    entries: Iterable[Entry], source: "Source", skipped: Callable[[int, str], None]
+) -> Iterator[Record]:
     from tui_papers.readers.records import record_from
 
     # Held until a paper follows, so that a file with none gets one error and no warnings.
@@ -93,8 +96,10 @@ def _records(entries: Iterable[Entry], form: str, skipped: Callable[[int, str], 
     if not found:
         first = f" (line {held[0][0]}: {held[0][1]})" if held else ""
         raise Refusal(
-            f"no papers found, read as {form}{first};"
+            f"no papers found, read as {source.format}{first};"
             " export the list with titles or abstracts, or name the format with --input-format"
         )
+    if source.damage:
+        held.append((line, f"the rest of the file: {cause(source.damage)}"))
     for line, why in held:
         skipped(line, why)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tui_papers.readers import names
 from tui_papers.readers.decoding import Source, stretches
-from tui_papers.readers.limits import LONGEST_TEXT, Entry, Refusal
+from tui_papers.readers.limits import LONGEST_TEXT, Entry
 
 _START = re.compile(r"@([A-Za-z]++)\s*+([{(])")
 _LINE_START = re.compile(r"[ \t]*+@[A-Za-z]++[ \t]*+[{(]")
@@ -18,16 +18,17 @@ _BRACE = re.compile(r"[{}\"]")
 _NAME_PART = re.compile(r"\\.|[{}]|(?<=\s)(?:and|AND)(?=\s)")
 _BRACED_FAMILY = re.compile(r"([^,{}]*) \{([^{}]+)\}")
 _PARENTS = {"proceedings", "mvproceedings", "book", "mvbook", "collection", "mvcollection", "periodical"}
+_MISLEADING = ("type", "status", "name")  # Other formats mean something else by these.
 _INHERITED = ("author", "booktitle", "journal", "year", "date", "publisher", "volume")
 
-# A field's name, and the parts that "#" joins: each a macro's name, a number, or text in braces.
-_Field = tuple[str, list[str]]
+_Fields = dict[str, str]
+_Parts = list[tuple[str, list[str]]]  # each field's name, and the texts that "#" joins
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    parents: dict[str, dict[str, str]] = {}
-    volume: dict[str, str] = {}
-    waiting: list[tuple[int, dict[str, str] | str]] = []  # A parent stands after those who refer to it.
+    parents: dict[str, _Fields] = {}
+    volume: _Fields = {}
+    waiting: list[tuple[int, _Fields | str]] = []  # A parent stands after those who refer to it.
     for line, fields in _parsed(source):
         if isinstance(fields, dict):
             if fields["kind"] in _PARENTS or waiting:
@@ -45,22 +46,8 @@ def entries(source: Source) -> Iterator[Entry]:
         yield line, _finished(fields, parents)
 
 
-def _parsed(source: Source) -> Iterator[tuple[int, dict[str, str] | str]]:
-    strings: dict[str, str] = {}
-    for line, kind, key, fields in _blocks(source):
-        try:
-            if kind == "string":
-                strings |= _values(fields or [], strings)
-            elif fields is None:
-                yield line, f"an @{kind[:20]} entry whose braces or quotes do not close"
-            else:
-                yield line, _values(fields, strings) | {"kind": kind, "citekey": key}
-        except Refusal as refusal:
-            yield line, f"an entry: {refusal}"
-
-
-def _blocks(source: Source) -> Iterator[tuple[int, str, str, list[_Field] | None]]:
-    """Each block's line, type, key and fields, which are None if it is past mending."""
+def _parsed(source: Source) -> Iterator[tuple[int, _Fields | str]]:
+    strings: _Fields = {}
     # Cut before each line that starts an entry, so that an open brace costs one entry only.
     for line, lines, is_last in stretches(source.lines(), _LINE_START.match):
         text, at, counted = "\n".join(lines), 0, 0
@@ -77,16 +64,23 @@ def _blocks(source: Source) -> Iterator[tuple[int, str, str, list[_Field] | None
                 at, key = named.end(), re.sub(r'[{}"@\\]', "", named[1] or named[2] or "").strip()
             closer = "}" if start[2] == "{" else ")"
             # A brace after a backslash is text, unless it ends a Windows path.
-            tries = (_fields(text, at, closer, marks, is_last) for marks in (_INSIDE, _BRACE))
-            fields, at = next(filter(None, tries), (None, len(text)))
-            yield line, kind, key, fields
+            tries = (_parts(text, at, closer, marks, strings, is_last) for marks in (_INSIDE, _BRACE))
+            parts, at = next(filter(None, tries), (None, len(text)))
+            if any(len(texts) > 1 and sum(map(len, texts)) > LONGEST_TEXT for _, texts in parts or ()):
+                yield line, f"an entry whose @string macros expand to over {LONGEST_TEXT:,} characters"
+            elif kind == "string":
+                strings |= _joined(parts or [])
+            elif parts is None:
+                yield line, f"an @{kind[:20]} entry whose braces or quotes do not close"
+            else:
+                yield line, _joined(parts) | {"kind": kind, "citekey": key}
 
 
-def _fields(
-    text: str, at: int, closer: str, marks: re.Pattern[str], is_last: bool
-) -> tuple[list[_Field], int] | None:
-    """A block's fields, and where it ends."""
-    fields: list[_Field] = []
+def _parts(
+    text: str, at: int, closer: str, marks: re.Pattern[str], strings: _Fields, is_last: bool
+) -> tuple[_Parts, int] | None:
+    """A block's fields, and where it ends; None if it is past mending."""
+    fields: _Parts = []
     name, awaited = "", False  # whether "=" or "#" has announced a value
     parts: list[str] | None = None
     while token := _OUTSIDE.search(text, at):
@@ -94,8 +88,7 @@ def _fields(
         if mark in ("{", '"') and parts is not None:
             if (end := _closing(text, at, mark, marks)) is None:
                 return None
-            inner = text[at:end] if marks is _INSIDE else text[at:end].replace("\\{", "{").replace("\\}", "}")
-            parts.append(f"{{{inner}}}")
+            parts.append(text[at:end] if marks is _INSIDE else re.sub(r"\\(?=[{}])", "", text[at:end]))
             at, awaited = end + 1, False
         elif mark == "=":
             parts, awaited = [], True
@@ -103,7 +96,7 @@ def _fields(
         elif mark == "#" and parts:
             awaited = True
         elif mark[0] not in '%{}"),#' and parts is not None and awaited:
-            parts.append(mark.replace("\\", ""))
+            parts.append(strings.get(mark.lower(), mark.replace("\\", "")))
             awaited = False
         elif mark == closer:
             ends_early = not _START.search(text, at) and _FIELD_LINE.search(text, at)  # at a spare brace
@@ -128,13 +121,10 @@ def _closing(text: str, at: int, opening: str, marks: re.Pattern[str]) -> int | 
     return None
 
 
-def _values(fields: list[_Field], strings: dict[str, str]) -> dict[str, str]:
-    values: dict[str, str] = {}
+def _joined(fields: _Parts) -> _Fields:
+    values: _Fields = {}
     for name, parts in fields:
-        texts = [part[1:-1] if part.startswith("{") else strings.get(part.lower(), part) for part in parts]
-        if len(texts) > 1 and sum(map(len, texts)) > LONGEST_TEXT:
-            raise Refusal(f"its @string macros expand to over {LONGEST_TEXT:,} characters")
-        value = "".join(texts)
+        value = "".join(parts)
         if name == "keywords" and name in values:
             values[name] += ("; " if ";" in values[name] + value else ", ") + value
         elif value.strip():
@@ -142,40 +132,36 @@ def _values(fields: list[_Field], strings: dict[str, str]) -> dict[str, str]:
     return values
 
 
-def _inheriting(fields: dict[str, str], parent: dict[str, str]) -> dict[str, str]:
+def _inheriting(fields: _Fields, parent: _Fields) -> _Fields:
     lent = {name: parent[name] for name in _INHERITED if name in parent}
     return ({"booktitle": parent["title"]} if "title" in parent else {}) | lent | fields
 
 
-def _finished(fields: dict[str, str] | str, parents: dict[str, dict[str, str]]) -> dict[str, Any] | str:
+def _finished(fields: _Fields | str, parents: dict[str, _Fields]) -> dict[str, Any] | str:
     if isinstance(fields, str):
         return fields
     fields = _inheriting(fields, parents.get(fields.get("crossref", "").lower(), {}))
-    paper: dict[str, Any] = {"title": ""}
-    for name, value in fields.items():
-        if name == "abstract":
-            paper[name] = "\n\n".join(" ".join(part.split()) for part in _unbraced(value).split("\n\n"))
-        elif name not in ("type", "status", "name", "number"):
-            paper[name] = _unbraced(value)
+    paper: dict[str, Any] = {
+        name: _unbraced(value) for name, value in fields.items() if name not in _MISLEADING
+    }
+    if "abstract" in paper:
+        paper["abstract"] = [" ".join(part.split()) for part in paper["abstract"].split("\n\n")]
     paper["author"] = _authors(fields.get("author", ""))
     paper.setdefault("issue", fields.get("number"))
     paper.setdefault("url", fields.get("howpublished"))
     if "://" in fields.get("howpublished", ""):
         del paper["howpublished"]
-    if fields["kind"] in _PARENTS and paper.get("booktitle") == paper["title"]:
-        del paper["booktitle"]
+    if fields["kind"] in _PARENTS and paper.get("booktitle") == paper.get("title"):
+        paper.pop("booktitle", None)
     return paper
 
 
 def _unbraced(value: str) -> str:
     value = value.strip()
     for _ in range(3):
-        if (
-            value.startswith("{")
-            and value[1:2] != "\\"
-            and _closing(value, 1, "{", _INSIDE) == len(value) - 1
-        ):
-            value = value[1:-1].strip()
+        if value[:1] != "{" or value[1:2] == "\\" or _closing(value, 1, "{", _INSIDE) != len(value) - 1:
+            break
+        value = value[1:-1].strip()
     return value
 
 
@@ -192,11 +178,8 @@ def _authors(value: str) -> list[names.Name]:
 
 def _author(item: str) -> list[names.Name]:
     if (bare := _unbraced(item)) != item:
-        return (
-            names.of({"literal": bare})
-            if " and " not in bare or "," not in bare
-            else _authors(bare.replace("{", "").replace("}", ""))
-        )
+        is_list = " and " in bare and "," in bare
+        return _authors(re.sub("[{}]", "", bare)) if is_list else names.of({"literal": bare})
     if braced := _BRACED_FAMILY.fullmatch(item):
         return names.of({"given": braced[1], "family": braced[2]})
     return names.listed(item)

@@ -8,6 +8,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
@@ -41,7 +42,7 @@ _COMMONEST = {
     "euc_jp": _JAPANESE + _CHINESE,
     "cp949": "이의는을를에다하한고은",
 }
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_STRAYS_AS_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 
 class Source:
@@ -49,21 +50,22 @@ class Source:
 
     def __init__(self, stream: BinaryIO, encoding: str | None = None) -> None:
         self.format = ""
-        self._packed = False
-        self.line = 1  # how far a compressed file has been decoded
         self.damage: Exception | None = None  # why the file ended early
         blocks = self._unpacked(stream)
         self.start = next(blocks, b"")
         self.blocks = chain([self.start], blocks)
-        self._pieces = self._decoded(encoding)
-        self._head: str | None = None
+        marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if self.start.startswith(mark))
+        self.encoding = encoding or next(marked, None) or _unmarked_utf16(self.start)
+        self._pieces = self._tidied(
+            _as_told(self.blocks, self.encoding, strict=bool(encoding))
+            if self.encoding
+            else _guessed(self.blocks)
+        )
 
-    @property
+    @cached_property
     def head(self) -> str:
         """The first few hundred thousand characters."""
-        if self._head is None:
-            self._head = next(self._pieces, "") + next(self._pieces, "")
-        return self._head
+        return next(self._pieces, "") + next(self._pieces, "")
 
     def pieces(self) -> Iterator[str]:
         return chain([self.head], self._pieces)
@@ -93,7 +95,6 @@ class Source:
                 return
         except OSError as error:
             raise Refusal(f"cannot be read: {cause(error)}; check the disk and try again") from error
-        self._packed = True
         ahead = bytearray()
         size = 0
         try:
@@ -115,25 +116,19 @@ class Source:
             self.damage = error
         yield from _drained(ahead)
 
-    def _decoded(self, encoding: str | None) -> Iterator[str]:
-        marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if self.start.startswith(mark)), None)
-        known = encoding or marked or _unmarked_utf16(self.start)
-        pieces = _as_told(self.blocks, known, strict=bool(encoding)) if known else _guessed(self.blocks)
+    def _tidied(self, pieces: Iterable[str]) -> Iterator[str]:
         fenced = self.start.removeprefix(codecs.BOM_UTF8).startswith(b"```")  # pasted from a chat
         after_return = False
         for piece in pieces:
-            # Each change is asked about first, since looking for one character is far quicker than replacing.
             if after_return:
                 piece = piece.removeprefix("\n")
             after_return = piece.endswith("\r")
             if "\r" in piece:  # Python's csv module doubles it on Windows.
                 piece = piece.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-            if "\ufeff" in piece:
+            if "\ufeff" in piece:  # Asking is far quicker than replacing.
                 piece = piece.replace("\ufeff", "")
             if "\x1b" in piece:
                 piece = _COLOURED.sub(r"\1", piece)
-            if self._packed:
-                self.line += piece.count("\n")
             yield (_FENCE.sub("", piece) if fenced else piece).rstrip("\x1a")
 
 
@@ -213,18 +208,14 @@ def _guessed(blocks: Iterable[bytes]) -> Iterator[str]:
             continue
         except UnicodeDecodeError:
             text = block.decode(errors="surrogateescape")
-        strays = len(_STRAY_BYTE.findall(text))
+        strays = len(block) - len(text.encode(errors="ignore"))
         sound = len(text) - len(text.encode("ascii", "ignore")) - strays
         if not legacy and sound < strays:
             legacy = _by_language(block) or ("gb18030" if _is_chinese(block) else "")
         if legacy and sound < strays:
             yield "".join(_as_told([block], legacy, strict=False))
         else:
-            yield _STRAY_BYTE.sub(_as_windows, text)
-
-
-def _as_windows(stray: re.Match[str]) -> str:
-    return bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace")
+            yield text.translate(_STRAYS_AS_WINDOWS)
 
 
 def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -66,17 +66,11 @@ def detect(source: Source, told: str | None) -> str:
     for magic, message in _FOREIGN_BYTES.items():
         if re.match(magic, source.start):
             raise Refusal(message)
-    binary = f"is binary data, not a list of papers; {_EXPORT}, or name its --encoding"
-    try:
-        head = source.head.lstrip()
-    except Refusal:
-        if b"\0" in source.start and not source.start.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise Refusal(binary) from None
-        raise
-    if not head.strip("\0"):
+    start = (source.head if source.encoding else source.start.decode("latin-1"))[:8000]
+    if len(_CONTROL.findall(start)) > len(start) / 50:
+        raise Refusal(f"is binary data, not a list of papers; {_EXPORT}, or name its --encoding")
+    if not (head := source.head.lstrip()):
         raise Refusal("is empty; add papers to it, or open another file")
-    if len(_CONTROL.findall(head, 0, 8000)) > len(head[:8000]) / 50:
-        raise Refusal(binary)
     if told == "json" and _is_json_lines(head):
         return "jsonl"
     return told or _text_format(head)

@@ -1,7 +1,7 @@
 """The one table of what sites and programs call each field, and the look-up of an object's keys in it."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -75,29 +75,20 @@ _QUALIFIED = re.compile(f"{_QUALIFIER}(title|abstract|summary|authors){_QUALIFIE
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
-class Step(NamedTuple):
-    """Where to look for one field."""
-
-    field: str
-    key: str
-    path: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Plan:
+class Plan(NamedTuple):
     """How to read every object that has one set of keys."""
 
-    steps: tuple[Step, ...]  # empty unless the keys are those of a paper
+    steps: list[tuple[str, str, tuple[str, ...]]]  # field, key and path; none unless the keys are a paper's
     fields: frozenset[str]
-    envelopes: tuple[str, ...]
+    envelopes: list[str]
 
 
 def _by_name() -> dict[str, list[tuple[int, str, tuple[str, ...], bool]]]:
-    table: dict[str, list[tuple[int, str, tuple[str, ...], bool]]] = {}
+    table = defaultdict(list)
     for field, names in NAMES.items():
         for rank, name in enumerate(names.split()):
             first, *path = name.rstrip("?").split(".")
-            table.setdefault(first, []).append((rank, field, tuple(path), name.endswith("?")))
+            table[first].append((rank, field, tuple(path), name.endswith("?")))
     return table
 
 
@@ -130,11 +121,11 @@ def plan_for(keys: tuple[str, ...]) -> Plan:
     texts = {"title", "abstract"}
     backed = texts & fields and sure & {"authors", "doi", "arxiv", "pdf", "event_page"}
     if not sure & {"abstract", "doi"} and any(signs <= set(names.values()) for signs in _OTHER_THINGS):
-        return Plan((), fields, ())
+        return Plan([], fields, [])
     # A review's "summary" or a note's "text" must not stand in for an abstract that is merely empty.
-    steps = [Step(field, key, path) for _, field, path, weak, key in found if not (weak and field in sure)]
-    envelopes = tuple(key for key, name in names.items() if name in ENVELOPES)
-    return Plan(tuple(steps) if texts & sure or backed else (), fields, envelopes)
+    steps = [(field, key, path) for _, field, path, weak, key in found if not (weak and field in sure)]
+    envelopes = [key for key, name in names.items() if name in ENVELOPES]
+    return Plan(steps if texts & sure or backed else [], fields, envelopes)
 
 
 def dig(value: Any, path: tuple[str, ...]) -> Any:

@@ -8,15 +8,13 @@ from urllib.parse import unquote
 from tui_papers.text import clean
 
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[^\s<>\"{}|]+", re.I)
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"{}]+")
 _TIDY_URL = re.compile(r"https?://[A-Za-z0-9_./?=-]++(?<!\.)")
-_TIDY_DOI = re.compile(r"10\.\d{4,9}/[A-Za-z0-9_./-]++(?<!\.)")
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"{}]+")
 _DOI_LINK = re.compile(
     r"(?:doi\.org/|/doi/(?:(?:abs|full|e?pdf)/)?|(?<!\S)doi:\s?)(10\.\d{4,9}(?:/|%2f)[^\s?#]+)", re.I
 )
-_AFTER_A_DOI = re.compile(
-    r"\.pdf$|^(10\.1093/\w+/[^/]+)/\d{6,}$"
-)  # Oxford's links add a number of their own.
+# A link may go on with ".pdf", and Oxford's with a number of their own.
+_AFTER_A_DOI = re.compile(r"\.pdf$|^(10\.1093/\w+/[^/]+)/\d{6,}$")
 # Numbers grew from four digits to five in 2015, so this also rejects one that a spreadsheet has rounded.
 _ARXIV_ID = (
     r"((?:0[7-9]|1[0-4])(?:0[1-9]|1[0-2])\.\d{4}|(?:1[5-9]|[2-9]\d)(?:0[1-9]|1[0-2])\.\d{5}"
@@ -29,17 +27,12 @@ _NOTED_ID = re.compile(r"^(?:arXiv: ?[\w./-]++(?= *$| \[| \(|[,;])|OpenReview: [
 # The conference platform makes up an OpenReview link for each oral, which leads nowhere.
 _PLACEHOLDER = re.compile(r"openreview\.net/\w+\?id=\d{4}-[A-Za-z]+-[-\d]")
 _ANTHOLOGY_ID = re.compile(r"\d{4}\.[a-z][a-z0-9]*-[a-z0-9]+\.\d+|[A-Z]\d\d-\d{4}")
-_CODE_HOSTS = (
-    "github.com/",
-    "gitlab.com/",
-    "bitbucket.org/",
-    "codeberg.org/",
-    "gitee.com/",
-    "4open.science/",
-)
 _CODE = re.compile(
-    rf"(?:anonymous\.|gist\.)?(?:{'|'.join(map(re.escape, _CODE_HOSTS))})(?:[\w./~%+=-]|\\++_)+", re.A
+    r"(?:anonymous\.|gist\.)?(?:git(?:hub|lab|ee)\.com|(?:bitbucket|codeberg)\.org|4open\.science)/"
+    r"(?:[\w./~%+=-]|\\++_)+",
+    re.A,
 )
+_DOMAIN_END = re.compile(r"/(?:(?<=\.com/)|(?<=\.org/)|(?<=\.science/))")
 CONFERENCES = {
     "neurips.cc": "NeurIPS",
     "nips.cc": "NeurIPS",
@@ -55,12 +48,11 @@ _CONFERENCE_HOST = re.compile("|".join(map(re.escape, CONFERENCES)), re.I)
 
 
 def url_in(text: str) -> str:
-    if "?id=" in text and _PLACEHOLDER.search(text):
+    if _PLACEHOLDER.search(text):
         return ""
     if _TIDY_URL.fullmatch(text):
         return text
-    match = _URL.search(text)
-    if not match:
+    if not (match := _URL.search(text)):
         return ""
     url = _trimmed(clean(match[0]).replace("\\", "").replace("&amp;", "&"))
     return f"https://{url}" if url[0] in "wW" else url
@@ -69,15 +61,13 @@ def url_in(text: str) -> str:
 def _trimmed(link: str) -> str:
     """Without the punctuation of the sentence around it."""
     link = link.rstrip(".,;'*")
-    for opening, closing in ("()", "[]"):
-        if link.endswith(closing) and link.count(closing) > link.count(opening):
-            link = link.rstrip(".,;)]")
-    return link
+    unopened = link.endswith((")", "]")) and link.count(link[-1]) > link.count(
+        "(" if link[-1] == ")" else "["
+    )
+    return link.rstrip(".,;)]") if unopened else link
 
 
 def doi_in(text: str) -> str:
-    if _TIDY_DOI.fullmatch(text):
-        return text
     match = _DOI.search(unquote(text) if "%" in text else text.replace("{\\_}", "_"))
     return _trimmed(clean(match[0]).replace("\\", "")) if match else ""
 
@@ -94,13 +84,10 @@ def openreview_in(text: str) -> str:
 
 
 def code_in(abstract: str) -> str:
-    slash = abstract.find("/")
-    while slash >= 0:
-        if abstract.endswith(_CODE_HOSTS, 0, slash + 1):
-            link = _CODE.search(abstract, max(0, slash - 30))
-            return f"https://{link[0]}".replace("\\", "").rstrip(".-") if link else ""
-        slash = abstract.find("/", slash + 1)
-    return ""
+    # Looking for a slash first is many times quicker than trying each host at each letter.
+    end = _DOMAIN_END.search(abstract, abstract.find("/")) if "/" in abstract else None
+    link = end and _CODE.search(abstract, max(0, end.start() - 30))
+    return f"https://{link[0]}".replace("\\", "").rstrip(".-") if link else ""
 
 
 def link_field(words: str, url: str) -> str:

@@ -10,9 +10,9 @@ from tui_papers.readers.limits import Entry
 
 _START = re.compile(r"(?:arXiv:|Paper(?: \(\*cross-listing\*\))?: )(\S+\d)(?: \(\*cross-listing\*\).*| *)")
 _LABEL = re.compile(
-    r"(Title|Authors?|Categories|Comments|Date[^:]{0,20}|DOI|Journal-ref|[A-Za-z]+-(?:no|class)):"
+    r"^ *(Title|Authors?|Categories|Comments|Date[^:\n]{0,20}|DOI|Journal-ref|\w+-(?:no|class)):", re.M
 )
-_RULE = re.compile(r"[-%]{30,}")
+_END = re.compile(r"\n *(?:\\\\ \(|[-%]{30,} *$)", re.M)
 _TRANSFER = re.compile(r"^Content-Transfer-Encoding: quoted-printable", re.I | re.M)
 
 
@@ -26,7 +26,7 @@ def entries(source: Source) -> Iterator[Entry]:
 
     for number, lines, _ in stretches(_lines(source), begins):
         if lines and (paper := _START.fullmatch(lines[0].strip())):
-            yield number, _fields(lines[1:]) | {"arxiv": paper[1]}
+            yield number, _fields("\n".join(filter(str.strip, lines))) | {"arxiv": paper[1]}
 
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
@@ -43,20 +43,9 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
         yield number, line.removeprefix(quoted[1]).removeprefix(">") if quoted else line
 
 
-def _fields(lines: list[str]) -> dict[str, Any]:
-    parts: dict[str, list[str]] = {}
-    value: list[str] = []
-    for line in lines:
-        bare = line.strip()
-        if bare.startswith("\\\\ (") or _RULE.fullmatch(bare):
-            break
-        if bare == "\\\\":
-            value = parts.setdefault("abstract", [])
-        elif "abstract" not in parts and (label := _LABEL.match(bare)):
-            value = parts[label[1]] = [bare[label.end() :]]
-        else:
-            value.append(line)
-    fields = {name: " ".join(" ".join(lines).split()) for name, lines in parts.items()}
-    # An indented line starts a paragraph.
-    paragraphs = re.split(r"(?<=[.?!:])\n[ \t]", "\n".join(filter(str.strip, parts.get("abstract", []))))
-    return fields | {"abstract": "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)}
+def _fields(text: str) -> dict[str, Any]:
+    header, *rest = re.split(r"^ *\\\\ *$", _END.split(text)[0], flags=re.M)
+    _, *labelled = (" ".join(part.split()) for part in _LABEL.split(header))
+    paragraphs = re.split(r"(?<=[.?!:])\n[ \t]", "".join(rest))  # An indented line starts one.
+    abstract = [" ".join(paragraph.split()) for paragraph in paragraphs]
+    return dict(zip(labelled[::2], labelled[1::2], strict=True)) | {"abstract": abstract}

@@ -1,6 +1,5 @@
 """Reads author names in the many ways that they are written, as "Given Family"."""
 
-import html
 import re
 from typing import Any, NamedTuple
 
@@ -108,18 +107,15 @@ def of(item: Any, depth: int = 0) -> list[Name]:
 
     if family := _part(first(_FAMILY)):
         given = f"{_part(first(_GIVEN))} {_part(first(_PARTICLES))}"
-        return [
-            _joined(given, f"{_part(parts.get('nondroppingparticle'))} {family} {_part(parts.get('suffix'))}")
-        ]
+        particle, suffix = _part(parts.get("nondroppingparticle")), _part(parts.get("suffix"))
+        return [_joined(given, f"{particle} {family} {suffix}")]
     if name := _part(first(_GROUP)):
         return [Name(name, name)]
     return of(first(_WHOLE) or first(_GIVEN), depth + 1)
 
 
 def _part(value: Any) -> str:
-    if not isinstance(value, str):
-        return ""
-    return value if _ORDINARY.fullmatch(value) else one_line(plain(value))
+    return one_line(plain(value)) if isinstance(value, str) else ""
 
 
 def _joined(given: str, family: str) -> Name:
@@ -132,12 +128,7 @@ def _joined(given: str, family: str) -> Name:
 def _readable(text: str) -> str:
     if _ORDINARY.fullmatch(text):
         return text
-    text = (
-        _LINK.sub(r"\1", html.unescape(html.unescape(text)))
-        .replace("*", "")
-        .replace("∗", "")
-        .replace("，", ",")
-    )
+    text = _LINK.sub(r"\1", text).replace("*", "").replace("∗", "").replace("，", ",")
     return _ASIDE.sub("", one_line(plain(text)))
 
 
@@ -156,11 +147,7 @@ def split(text: str) -> list[Name]:
             return [name for line in lines for name in _split(_readable(line))]
     text = _readable(text)
     glued = _GLUED.split(text)  # Springer's tables put nothing between names.
-    if (
-        len(glued) > 1
-        and all(" " in name and _ORDINARY.fullmatch(name) for name in glued)
-        and " and " not in text
-    ):
+    if glued[1:] and " and " not in text and all(" " in name and _ORDINARY.fullmatch(name) for name in glued):
         return [Name(name) for name in glued]
     return _split(text)
 

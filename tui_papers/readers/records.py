@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import fields, make_dataclass
-from functools import lru_cache
 from typing import Any, cast
 
 from tui_papers.paper import RECORD_FIELDS, Record
 from tui_papers.readers import links, values
-from tui_papers.readers.fields import Plan, dig, opened
+from tui_papers.readers.fields import dig, opened
 from tui_papers.readers.limits import Refusal
-from tui_papers.readers.values import CONVERTERS, Converter
+from tui_papers.readers.values import CONVERTERS
 
 DERIVED_NOTE = "title derived from the abstract"
 
@@ -26,21 +25,15 @@ _BIBTEX_START = re.compile(r"@(\w+)\s*\{\s*([^\s,{}]+),")
 _BIBTEX_FIELD = re.compile(r"\b(booktitle|journal|year)\s*=\s*[{\"]((?:[^{}\"]|\{[^{}]*\}){1,300})[}\"]")
 
 
-@lru_cache(512)
-def _conversions(plan: Plan) -> list[tuple[str, str, Converter]]:
-    def along(path: tuple[str, ...], convert: Converter) -> Converter:
-        return (lambda value: convert(dig(value, path))) if path else convert
-
-    return [(field, key, along(path, CONVERTERS.get(field, values.line))) for field, key, path in plan.steps]
-
-
 def record_from(item: dict[str, Any]) -> Record | None:
     """None if it has no title and no abstract."""
     item, plan = opened(item)
     paper: dict[str, Any] = {}
-    for field, key, convert in _conversions(plan):
-        if (value := item[key]) and field not in paper and (value := convert(value)):
-            paper[field] = value
+    for field, key, path in plan.steps:
+        if (value := item[key]) and field not in paper:
+            value = CONVERTERS[field](dig(value, path) if path else value)
+            if value:
+                paper[field] = value
     if "title" not in paper and "abstract" not in paper:
         return None
     own_id, note, own_links = paper.pop("id", ""), paper.pop("note", ""), paper.pop("own_links", ())
@@ -74,9 +67,8 @@ def _with_side_fields(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, 
     if "categories" in paper:
         hints |= {"keywords": paper["categories"], "area": paper["categories"][0]}
     if "first_page" in paper:
-        hints["pages"] = "-".join(
-            dict.fromkeys((paper["first_page"], paper.get("last_page", paper["first_page"])))
-        )
+        first, last = paper["first_page"], paper.get("last_page")
+        hints["pages"] = f"{first}-{last}" if last and last != first else first
     if "position" in paper:
         paper["place"] = ", ".join(filter(None, (paper.get("place"), paper["position"])))
     if start := _BIBTEX_START.match(paper.get("bibtex", "")):
@@ -91,13 +83,8 @@ def _with_side_fields(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, 
         hints |= {"venue": links.CONFERENCES.get(f"{group[1].lower()}.cc", group[1])}
         paper["year"] = int(group[2])  # A submission's own date is often in the year before.
     if "event_page" in paper:
-        hints |= _event(paper, item)
-    return {
-        field: value
-        for source in (hints, paper)
-        for field, value in source.items()
-        if value and field in _KEPT
-    }
+        hints = _event(paper, item) | hints
+    return {field: value for field, value in (*hints.items(), *paper.items()) if value and field in _KEPT}
 
 
 def _event(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
@@ -114,8 +101,7 @@ def _event(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
     own = links.url_in(values.text(item.get("paper_url")))
     paper["url"] = own or links.url_in(page.replace("//virtual", "/virtual")) or paper.get("url")
     edition = re.search(r"/virtual/(20\d\d)/", page)
-    found = {"venue": conference, "year": edition and int(edition[1])}
-    return {field: value for field, value in found.items() if value}
+    return {"venue": conference, "year": edition and int(edition[1])}
 
 
 def _split_edition(paper: dict[str, Any]) -> None:

@@ -169,8 +169,7 @@ def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple[in
 
 
 def _labelled(names: list[str], rows: Iterable[tuple[int, list[str] | str]]) -> Iterator[Entry]:
-    steps = plan_for(tuple(names)).steps
-    wanted = {step.key for step in steps}
+    wanted = {key for _, key, _ in plan_for(tuple(names)).steps}
     columns = [(at, name) for at, name in enumerate(names) if name in wanted]
     leader, _ = columns[0]
     for number, cells in rows:

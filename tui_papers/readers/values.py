@@ -4,11 +4,10 @@ import re
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from html import unescape
 from typing import Any
 
 from tui_papers.readers import links, names
-from tui_papers.readers.fields import simplified
+from tui_papers.readers.fields import NAMES, simplified
 from tui_papers.readers.limits import LONGEST_TEXT, Refusal
 from tui_papers.readers.yaml_values import flow
 from tui_papers.text import clean, one_line, plain
@@ -60,7 +59,6 @@ _ABSTRACT_LABEL = re.compile(
 )
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]{0,20})?")
-_WORDS = re.compile(r"[A-Za-z0-9(][A-Za-z0-9.,:/()]*+(?:[ -][A-Za-z0-9(][A-Za-z0-9.,:/()]*+)*+")
 _PRINTED_LIST = re.compile(r"\[(?:[\w.]++\(|\{)?['\"\]]")
 _PRINTED_OBJECT = re.compile(
     r"""(?<![\w.])[\w.]++\(('[^']*+'|"[^"]*+")\)"""
@@ -127,9 +125,7 @@ def line(value: Any) -> str:
 
 @lru_cache(8192)
 def _cached_line(source: str) -> str:
-    if _PLACEHOLDER.fullmatch(source):
-        return ""
-    return source if _WORDS.fullmatch(source) else one_line(plain(source))
+    return "" if _PLACEHOLDER.fullmatch(source) else one_line(plain(source))
 
 
 def _unpacked(value: Any) -> Any:
@@ -140,22 +136,15 @@ def _unpacked(value: Any) -> Any:
 
 
 def authors(value: Any) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
-    found = names.authors(_unpacked(value))
+    found = names.authors(value if type(value) is list else _unpacked(value))
     return found if found[0] else None
 
 
-def _unescaped(value: Any) -> str:
-    """So that the end of "&amp;" is not taken for a separator."""
-    return re.sub(r"&(?:amp;)?#?\w{1,10};", lambda entity: unescape(unescape(entity[0])), text(value))
-
-
 def keywords(value: Any) -> tuple[str, ...]:
-    if isinstance(value, list) and all(type(word) is str and _WORDS.fullmatch(word) for word in value):
-        return tuple(dict.fromkeys(value))
     value = _unpacked(value)
     if not isinstance(value, list) or (len(value) == 1 and ";" in text(value)):
-        source = _unescaped(value)
-        value = re.split(r"[;；|、·]" if re.search(r"[;；|、·]", source) else r"[,，]", source)
+        source = line(value)  # first, so that the end of "&amp;" is not taken for a separator
+        value = re.split("[;；|、·]" if re.search("[;；|、]", source) else "[,，·]", source)
     return tuple(dict.fromkeys(filter(None, map(line, value))))
 
 
@@ -207,8 +196,8 @@ def _note(value: Any) -> str:
     return "\n".join(map(text, value)) if isinstance(value, list) else text(value)
 
 
-Converter = Callable[[Any], Any]
-CONVERTERS: dict[str, Converter] = {
+CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(NAMES, line),
     "title": title,
     "subtitle": title,
     "abstract": abstract,
@@ -218,7 +207,7 @@ CONVERTERS: dict[str, Converter] = {
     "code": lambda value: links.url_in(text(value)) or links.code_in(text(value)),
     "pdf": _pdf,
     "own_links": lambda value: [links.url_in(link) or one_line(link) for link in _note(value).split("\n")],
-    "area": lambda value: line(_unescaped(value).partition(";")[0]),
+    "area": lambda value: line(value).partition(";")[0].strip(),
     "doi": lambda value: links.doi_in(text(value)),
     "arxiv": lambda value: links.arxiv_in(text(value)),
     "openreview": lambda value: links.openreview_in(text(value)),

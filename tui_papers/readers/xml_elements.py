@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 from tui_papers.readers import names
 from tui_papers.readers.decoding import Source, Window
-from tui_papers.readers.fields import field_named, plan_for
+from tui_papers.readers.fields import field_named
 from tui_papers.readers.limits import DEEPEST_NESTING, Entry, Refusal
 
 _RECORDS = (
@@ -33,16 +33,7 @@ _SLIP = re.compile(
     re.S,
 )
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_STYLES = {
-    "i": "i",
-    "italic": "i",
-    "em": "i",
-    "b": "b",
-    "bold": "b",
-    "strong": "b",
-    "sub": "sub",
-    "sup": "sup",
-}
+_STYLES = ("i", "italic", "em", "b", "bold", "strong", "sub", "sup")
 _FEED_SUFFIX = re.compile(r"\.? \(arXiv:[^()]{0,60}\)$")
 
 
@@ -51,7 +42,7 @@ def entries(source: Source) -> Iterator[Entry]:
     tags = next((tags for tags in _RECORDS if re.search(rf"<{_PREFIX}(?:{tags})[\s>]", head, re.I)), None)
     if tags is None:
         raise Refusal(
-            "is XML that lists no papers; open an Atom, RSS, ACL Anthology or PubMed file that has some"
+            "is XML that lists no papers; open an Atom, RSS, Anthology or PubMed file that has some"
         )
     around: dict[str, Any] = {}
     for line, text in _elements(source, f"{tags}|meta" if tags == "paper" else tags):
@@ -112,7 +103,7 @@ def _local(tag: str) -> str:
 
 
 def _text(element: Element | None, depth: int = 0) -> str:
-    """Its text, with styles as HTML and mathematics as LaTeX."""
+    """Its text, with styles as tags and mathematics as LaTeX."""
     if element is None:
         return ""
     if depth > DEEPEST_NESTING:
@@ -121,7 +112,7 @@ def _text(element: Element | None, depth: int = 0) -> str:
     for child in element:
         tag, inner = _local(child.tag), _text(child, depth + 1)
         if tag in _STYLES:
-            inner = f"<{_STYLES[tag]}>{inner}</{_STYLES[tag]}>"
+            inner = f"<{tag}>{inner}</{tag}>"
         elif tag == "tex-math":
             inner = f"${inner}$"
         elif tag in ("p", "par", "br", "title"):
@@ -141,12 +132,8 @@ def _fields(element: Element, depth: int = 0) -> dict[str, Any]:
     for child in element:
         tag = _local(child.tag)
         field = field_named(tag)
-        if (
-            not len(child)
-            or (child.text or "").strip()
-            or child[0].tag == "style"
-            or (field in ("title", "abstract") and tag != "titles")
-        ):
+        is_text = not len(child) or (child.text or "").strip() or child[0].tag == "style"
+        if is_text or (field in ("title", "abstract") and tag != "titles"):
             fields.setdefault(tag, []).append(_text(child).strip() or child.get("term", ""))
         elif field == "authors" and field_named(child[0].tag) != "authors":
             parts = _fields(child, depth + 1)
@@ -164,12 +151,9 @@ def _paper(element: Element, around: dict[str, Any]) -> dict[str, Any]:
     if tag in ("entry", "item"):
         _mend_feed(fields, element)
     elif around and (link := fields.get("url", [""])[0]) and "/" not in link:
-        paper = link.removesuffix(".pdf")
-        fields |= {
-            "url": f"https://aclanthology.org/{paper}/",
-            "pdf": f"https://aclanthology.org/{paper}.pdf",
-        }
-    return fields if plan_for(tuple(fields)).steps else {}
+        page = f"https://aclanthology.org/{link.removesuffix('.pdf')}"
+        fields |= {"url": f"{page}/", "pdf": f"{page}.pdf"}
+    return fields
 
 
 def _volume(meta: Element) -> dict[str, Any]:
@@ -192,9 +176,7 @@ def _mend_feed(fields: dict[str, Any], entry: Element) -> None:
                 fields.setdefault("url", link.get("href"))
     if isinstance(fields.get("title"), list):
         fields["title"] = _FEED_SUFFIX.sub("", fields["title"][0])
-    fields["own links"] = fields.get("identifier")
-    if "category" in fields:
-        fields["categories"] = fields["category"]
+    fields |= {"own links": fields.get("identifier"), "categories": fields.get("category")}
     # In a feed these are the abstract, even where nothing else shows that an item is a paper.
     choices = ("abstract", "summary", "description", "content", "encoded")
     fields["abstract"] = next((fields[name][0] for name in choices if any(fields.get(name, ()))), "")

@@ -1,15 +1,12 @@
 """Turns the bytes of a paper list, in any format that it knows, into records."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from tui_papers.errors import SourceError, cause
+from tui_papers.errors import SourceError
 from tui_papers.paper import Record
-from tui_papers.readers.limits import DEEPEST_NESTING, MOST_SKIPPED, Entry, Refusal
-
-if TYPE_CHECKING:
-    from tui_papers.readers.decoding import Source
+from tui_papers.readers.limits import DEEPEST_NESTING, Refusal
 
 __all__ = ["FORMATS", "read"]
 
@@ -49,10 +46,8 @@ def read(
     """
     from tui_papers.readers.decoding import Source
     from tui_papers.readers.detection import detect
+    from tui_papers.readers.records import records
     from tui_papers.text import one_line
-
-    def skipped(line: int, why: str) -> None:
-        warn(one_line(f"{name}:{line}: skipped {why}"))
 
     try:
         if input_format is not None and input_format not in FORMATS:
@@ -60,46 +55,9 @@ def read(
         source = Source(stream, encoding)
         source.format = detect(source, input_format)
         reader = import_module(f"{__name__}.{_READERS[source.format]}")
-        yield from _records(reader.entries(source), source, skipped)
+        yield from records(reader.entries(source), source, lambda fault: warn(one_line(f"{name}:{fault}")))
     except Refusal as refusal:
         raise SourceError(one_line(f"{name}: {refusal}")) from None
     except RecursionError:
         deep = f"is nested over {DEEPEST_NESTING} levels deep, as no paper list is"
         raise SourceError(one_line(f"{name}: {deep}; check that it is the right file")) from None
-
-
-def _records(
-    entries: Iterable[Entry], source: "Source", skipped: Callable[[int, str], None]
-) -> Iterator[Record]:
-    from tui_papers.readers.records import record_from
-
-    # Held until a paper follows, so that a file with none gets one error and no warnings.
-    held: list[tuple[int, str]] = []
-    found = False
-    for line, entry in entries:
-        try:
-            record = entry if isinstance(entry, str) else record_from(entry)
-        except Refusal as refusal:
-            record = f"a record: {refusal}"
-        if isinstance(record, Record):
-            while held:
-                skipped(*held.pop(0))
-            found = True
-            yield record
-            continue
-        held.append((line, record or "a record with no title and no abstract"))
-        if len(held) > MOST_SKIPPED:
-            raise Refusal(
-                f"over {MOST_SKIPPED:,} records in a row are not papers (line {held[0][0]}: {held[0][1]});"
-                " remove them, or name the format with --input-format"
-            )
-    if not found:
-        first = f" (line {held[0][0]}: {held[0][1]})" if held else ""
-        raise Refusal(
-            f"no papers found, read as {source.format}{first};"
-            " export the list with titles or abstracts, or name the format with --input-format"
-        )
-    if source.damage:
-        held.append((line, f"the rest of the file: {cause(source.damage)}"))
-    for line, why in held:
-        skipped(line, why)

@@ -9,7 +9,7 @@ from tui_papers.readers.decoding import Source, stretches
 from tui_papers.readers.limits import LONGEST_TEXT, Entry
 
 _START = re.compile(r"@([A-Za-z]++)\s*+([{(])")
-_LINE_START = re.compile(r"[ \t]*+@[A-Za-z]++[ \t]*+[{(]")
+_LINE_START = re.compile(r"\n([ \t]*+@[A-Za-z]++[ \t]*+[{(])")
 _KEY = re.compile(r"\s*+([^,=\n]*+)\s*+(?:,|$)|\s*+([^\s,=]++)[ \t]*+\n", re.M)
 _FIELD_LINE = re.compile(r'\n[ \t]*+[\w-]++[ \t]*+=[ \t]*+[{"]')
 _OUTSIDE = re.compile(r"%[^\n]*+|[{}\")#,=]|[^\s%{}\")#,=]++(?:[ \t]++[^\s%{}\")#,=]++)*+")
@@ -49,8 +49,8 @@ def entries(source: Source) -> Iterator[Entry]:
 def _parsed(source: Source) -> Iterator[tuple[int, _Fields | str]]:
     strings: _Fields = {}
     # Cut before each line that starts an entry, so that an open brace costs one entry only.
-    for line, lines, is_last in stretches(source.lines(), _LINE_START.match):
-        text, at, counted = "\n".join(lines), 0, 0
+    for line, text, is_last in stretches(source.pieces(), _LINE_START):
+        at = counted = 0
         while start := _START.search(text, at):
             line, counted = line + text.count("\n", counted, start.start()), start.start()
             kind, at, key = start[1].lower(), start.end(), ""

@@ -158,20 +158,19 @@ class Window:
         return bool(more)
 
 
-def stretches(
-    lines: Iterable[tuple[int, str]], begins: Callable[[str], object]
-) -> Iterator[tuple[int, list[str], bool]]:
-    """The lines cut before each that begins a record: the first's number, all, and whether the file ends."""
-    stretch: list[str] = []
-    first, size = 1, 0
-    for number, line in lines:
-        if begins(line):
-            yield first, stretch, False
-            stretch, first, size = [], number, 0
-        stretch.append(line)
-        if (size := size + len(line) + 20) > LONGEST_RECORD:  # Empty lines take memory too.
-            raise TooLong(first)
-    yield first, stretch, True
+def stretches(pieces: Iterable[str], marks: re.Pattern[str]) -> Iterator[tuple[int, str, bool]]:
+    """The text cut wherever a group of `marks` starts: each part's line, its text, and whether it is the last."""
+    window = Window(pieces)
+    while True:
+        cuts = (
+            mark.start(mark.lastindex) for mark in marks.finditer(window.text, window.at) if mark.lastindex
+        )
+        if cut := next((cut for cut in cuts if cut > window.at), None):
+            yield window.line, window.text[window.at : cut], False
+            window.move(cut)
+        elif not window.grow():
+            break
+    yield window.line, window.text[window.at :], True
 
 
 def _drained(data: bytearray) -> Iterator[bytes]:

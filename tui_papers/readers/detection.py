@@ -92,12 +92,13 @@ def _text_format(head: str) -> str:
     from tui_papers.readers.tables import find_header, is_tabular
 
     bare = _FENCED.sub("", head[:50_000]) or head
-    signs = [(m.start(), form) for form, sign in _SIGNS.items() if (m := re.search(sign, bare, re.M))]
+    found = ((re.search(sign, bare, re.M), form) for form, sign in _SIGNS.items())
+    signs = [(bare.count("\n", 0, match.start()), form) for match, form in found if match]
     if header := find_header(head):
-        signs.append((header.offset, "csv"))
+        signs.append((header.line - 1, "csv"))
     if signs:
-        start, form = min(signs)
-        if form == "arxiv-mail" or bare[:start].count("\n") < 4 or not _LABELLED.search(bare, 0, start):
+        above, form = min(signs)
+        if form == "arxiv-mail" or above < 4 or not any(map(_LABELLED.match, bare.split("\n")[:above])):
             return form
     for sign, message in _FOREIGN_TEXT.items():
         if re.match(sign, head):

@@ -130,6 +130,12 @@ def titled(text: str) -> tuple[dict[str, Any], str]:
     return fields | {"title": text.rstrip(" |")}, ""
 
 
+def links_in(text: str) -> tuple[dict[str, Any], str]:
+    """The links in a line that has no title, and its other words."""
+    fields, _ = titled(f"- {text}")
+    return fields, fields.pop("title")[2:]
+
+
 def is_list_heading(text: str) -> bool:
     """Whether it names a list, as "NeurIPS 2026 Papers" does, rather than a paper."""
     rest = _EDITION.sub("", text)

@@ -44,7 +44,6 @@ CONFERENCES = {
     "virtual.aistats.org": "AISTATS",
     "mlsys.org": "MLSys",
 }
-_CONFERENCE_HOST = re.compile("|".join(map(re.escape, CONFERENCES)), re.I)
 
 
 def url_in(text: str) -> str:
@@ -127,10 +126,3 @@ def _home(paper: dict[str, Any], own_id: str) -> str:
     if paper.get("doi"):
         return f"https://doi.org/{paper['doi']}"
     return url_in(own_id) if own_id.startswith("http") else ""
-
-
-def conference_in(text: str) -> tuple[str, str]:
-    """The host and the name of a conference whose site the text mentions."""
-    match = _CONFERENCE_HOST.search(text)
-    host = match[0].lower() if match else ""
-    return host, CONFERENCES.get(host, "")

@@ -43,6 +43,11 @@ class _Group:
         bare = (untitled or self.rank == PLAIN) and "authors" not in self.fields
         return bare and enough and self.size > 500 * len(self.texts)
 
+    def opens_its_text(self) -> bool:
+        """Whether what passed for its title is the first line of an abstract."""
+        touches = bool(self.texts) and self.texts[0].joined
+        return self.rank == PLAIN and touches and not _names_something(self.title)
+
 
 def entries(source: Source) -> Iterator[Entry]:
     fields, skip = front_matter(source.head)
@@ -73,8 +78,6 @@ def _groups(parts: Iterable[Piece]) -> Iterator[_Group]:
         elif kind == opener or _is_over(group, kind):
             yield group
             group = _Group(piece.line)
-        if not group.title and not group.fields and not group.texts:
-            group.line = piece.line
         if kind == "row":
             yield _Group(piece.line, fields=piece.cells or {})
         elif kind == "title":
@@ -174,8 +177,8 @@ def _add_byline(group: _Group, text: str) -> None:
     """Take what can be told for sure from a line of authors, venue and links."""
     if DERIVED_NOTE in text.lower():
         _add_field(group, "note", text)
-    fields, _ = inline.titled(f"- {text}")
-    for part in re.split(r" [·|—–] |(?<=[^\W\d_]{2}|.\*)\. ", fields.pop("title")[2:]):
+    fields, words = inline.links_in(text)
+    for part in re.split(r" [·|—–] |(?<=[^\W\d_]{2}|.\*)\. ", words):
         if found := inline.edition(part):
             fields |= found
         elif look_like_names(part) and not _ASIDE.match(part.strip("*_")):
@@ -184,12 +187,8 @@ def _add_byline(group: _Group, text: str) -> None:
 
 
 def _add_field(group: _Group, name: str, text: str) -> None:
-    if (
-        name in ("url", "pdf", "code")
-        and (found := inline.titled(f"- {text}")[0]).pop("title")
-        and "](" in text
-    ):
-        group.fields = found | group.fields
+    if name in ("url", "pdf", "code") and "](" in text:
+        group.fields = inline.links_in(text)[0] | group.fields
     elif name == "note":
         group.fields.setdefault("notes", []).append(text)
     elif name:
@@ -212,12 +211,7 @@ def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]
             continue
         is_run = group.is_run()
         if group.title and (is_run or _is_heading(group, before, following)):
-            if (
-                group.rank == PLAIN
-                and group.texts
-                and group.texts[0].joined
-                and not _names_something(group.title)
-            ):
+            if group.opens_its_text():
                 group.texts.insert(0, Piece(group.line, "text", group.title))
             around, group.title = inline.edition(group.title) or around, ""
             if not group.labelled:

@@ -1,13 +1,16 @@
-"""Builds a record from an object whose keys are a source's names for its fields."""
+"""Builds records from objects whose keys are a source's names for their fields."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, make_dataclass
 from typing import Any, cast
 
+from tui_papers.errors import cause
 from tui_papers.paper import RECORD_FIELDS, Record
 from tui_papers.readers import links, values
+from tui_papers.readers.decoding import Source
 from tui_papers.readers.fields import dig, opened
-from tui_papers.readers.limits import Refusal
+from tui_papers.readers.limits import MOST_SKIPPED, Entry, Refusal
 from tui_papers.readers.values import CONVERTERS
 
 DERIVED_NOTE = "title derived from the abstract"
@@ -23,6 +26,38 @@ _EDITION = re.compile(
 _GROUP = re.compile(r"(?:^|id=)([A-Za-z]+)\.(?:cc|org)/(20\d\d)/")
 _BIBTEX_START = re.compile(r"@(\w+)\s*\{\s*([^\s,{}]+),")
 _BIBTEX_FIELD = re.compile(r"\b(booktitle|journal|year)\s*=\s*[{\"]((?:[^{}\"]|\{[^{}]*\}){1,300})[}\"]")
+
+
+def records(entries: Iterable[Entry], source: Source, warn: Callable[[str], None]) -> Iterator[Record]:
+    """The entries that are papers; `warn` hears of each other one, with its line."""
+    held: list[str] = []  # until a paper follows, so that a file with none gets one error and no warnings
+    found = False
+    for line, entry in entries:
+        try:
+            record = entry if isinstance(entry, str) else record_from(entry)
+        except Refusal as refusal:
+            record = f"a record: {refusal}"
+        if isinstance(record, Record):
+            while held:
+                warn(held.pop(0))
+            found = True
+            yield record
+            continue
+        held.append(f"{line}: skipped {record or 'a record with no title and no abstract'}")
+        if len(held) > MOST_SKIPPED:
+            raise Refusal(
+                f"over {MOST_SKIPPED:,} records in a row are not papers (line {held[0]});"
+                " remove them, or name the format with --input-format"
+            )
+    if not found:
+        raise Refusal(
+            f"no papers found, read as {source.format}{f' (line {held[0]})' if held else ''};"
+            " export the list with titles or abstracts, or name the format with --input-format"
+        )
+    for fault in held:
+        warn(fault)
+    if source.damage:
+        warn(f"{line}: skipped the rest of the file: {cause(source.damage)}")
 
 
 def record_from(item: dict[str, Any]) -> Record | None:
@@ -90,9 +125,8 @@ def _with_side_fields(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, 
 def _event(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
     """What an event of the conference platform tells through its links."""
     page = paper["event_page"]
-    host, conference = links.conference_in(
-        f"{page} {values.text(dig(item.get('authors'), ('url',)))} {paper.get('group', '')}"
-    )
+    mentioned = f"{page} {values.text(dig(item.get('authors'), ('url',)))} {paper.get('group', '')}".lower()
+    host = next((host for host in links.CONFERENCES if host in mentioned), "")
     if page.startswith("/") and host:
         page = f"https://{host}{page}"
     if paper.get("url") and "code" not in paper and (code := links.code_in(paper["url"])):
@@ -101,7 +135,7 @@ def _event(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
     own = links.url_in(values.text(item.get("paper_url")))
     paper["url"] = own or links.url_in(page.replace("//virtual", "/virtual")) or paper.get("url")
     edition = re.search(r"/virtual/(20\d\d)/", page)
-    return {"venue": conference, "year": edition and int(edition[1])}
+    return {"venue": links.CONFERENCES.get(host), "year": edition and int(edition[1])}
 
 
 def _split_edition(paper: dict[str, Any]) -> None:

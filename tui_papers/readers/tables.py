@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile, islice, pairwise
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from tui_papers.readers.decoding import Source
@@ -23,7 +23,6 @@ _GUARD = re.compile(r"'(?:\s*[=+\-@＝＋－＠]|\t)")
 
 class Header(NamedTuple):
     line: int
-    offset: int
     delimiter: str
     names: list[str]
 
@@ -71,13 +70,12 @@ def find_header(head: str, *, told: bool = False) -> Header | None:
     """The line that names most fields, since one above it may read "Title,My search"."""
     lines = head.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
     found = []
-    offset = running_text = 0
+    running_text = 0
     for number, line in enumerate(lines, 1):
         delimiter = max(_DELIMITERS, key=line.count)
         names = _column_names(_loosely_split(line, delimiter)) if len(line) < 20_000 else []
         if names and (told or _is_plausible(names, lines, number)):
-            found.append(Header(number, offset, delimiter if len(names) > 1 else "\0", names))
-        offset += len(line) + 1
+            found.append(Header(number, delimiter if len(names) > 1 else "\0", names))
         running_text += line[:1].islower() and line.count(" ") > 5
         if running_text > 1:
             break
@@ -116,18 +114,10 @@ def is_tabular(head: str) -> bool:
 
 def _loosely_split(line: str, delimiter: str) -> list[str]:
     """The cells of one line in which quotes may be stray or not doubled."""
-    cells: list[str] = []
-    opened: list[str] = []
-    for part, after in pairwise([*line.split(delimiter), ""]):
-        if not opened and not part.lstrip().startswith('"'):
-            cells.append(part)
-            continue
-        opened.append(part)
-        closes = part.rstrip().endswith('"') and (len(opened) > 1 or len(part.strip()) > 1)
-        if closes and not (delimiter == "," and after.startswith(" ") and '"' not in after[:2]):
-            cells.append(delimiter.join(opened).strip()[1:-1].replace('""', '"'))
-            opened = []
-    return cells + opened
+    # A comma and a space after a quotation go on with its sentence.
+    end = ',(?! [^"])' if delimiter == "," else re.escape(delimiter)
+    cell = rf' *+"(.*?)" *+(?:{end}|\Z)|( *+".*|[^{delimiter}]*+){re.escape(delimiter)}'
+    return [quoted.replace('""', '"') or bare for quoted, bare in re.findall(cell, line + delimiter)]
 
 
 def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple[int, list[str] | str]]:

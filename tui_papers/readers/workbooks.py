@@ -15,13 +15,9 @@ LARGEST_WORKBOOK = 200_000_000  # bytes, as stored
 MOST_MEMORY = 2 << 30
 MOST_SECONDS = 120
 
-
-_NO_WORKBOOK, _BOMB = 3, 4
 _DAMAGED = "is a workbook that is damaged, locked or too large for memory; save it again as xlsx or CSV"
-_FAILURES = {
-    _NO_WORKBOOK: "is a zip archive or a document, not a workbook; unpack it, or save it as plain text",
-    _BOMB: "is a workbook that expands far more than any paper list; save it as CSV",
-}
+_NO_WORKBOOK = "is a zip archive or a document, not a workbook; unpack it, or save it as plain text"
+_BOMB = "is a workbook that expands far more than any paper list; save it as CSV"
 
 
 def sheets(blocks: Iterable[bytes]) -> Iterator[Iterator[tuple[int, list[str]]]]:
@@ -39,8 +35,11 @@ def sheets(blocks: Iterable[bytes]) -> Iterator[Iterator[tuple[int, list[str]]]]
                     )
             workbook.seek(0)
             command = [sys.executable, "-P", __file__]
-            if status := subprocess.call(command, stdin=workbook, stdout=rows, stderr=subprocess.DEVNULL):
-                raise Refusal(_FAILURES.get(status, _DAMAGED))
+            done = subprocess.run(command, stdin=workbook, stdout=rows, stderr=subprocess.PIPE)
+            if done.returncode:
+                raise Refusal(
+                    next((why for why in (_NO_WORKBOOK, _BOMB) if why.encode() in done.stderr), _DAMAGED)
+                )
             rows.seek(0)
             for _, sheet in groupby(map(json.loads, rows), itemgetter(0)):
                 yield ((number, cells) for _, number, cells in sheet)
@@ -50,7 +49,7 @@ def sheets(blocks: Iterable[bytes]) -> Iterator[Iterator[tuple[int, list[str]]]]
         ) from error
 
 
-def _print_rows() -> int:
+def _print_rows() -> None:
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     if sys.platform != "win32":
@@ -64,22 +63,19 @@ def _print_rows() -> int:
     if data.startswith(b"PK"):
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if not any(part.filename.startswith(("xl/", "content.xml")) for part in parts):
-            return _NO_WORKBOOK
+            sys.exit(_NO_WORKBOOK)
         if sum(part.file_size for part in parts) > max(32_000_000, 200 * len(data)):
-            return _BOMB
+            sys.exit(_BOMB)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     room = max(256_000_000, 200 * len(data))  # One shared string can fill any number of cells.
     for index, about in enumerate(workbook.sheets_metadata):
         sheet = workbook.get_sheet_by_index(index) if about.typ == SheetTypeEnum.WorkSheet else None
         for number, row in enumerate(sheet.iter_rows() if sheet and sheet.height else (), 1):
             cells = [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row]
-            if (
-                any(cells)
-                and (room := room - sys.stdout.write(json.dumps([index, number, cells]) + "\n")) < 0
-            ):
-                return _BOMB
-    return 0
+            room -= sys.stdout.write(json.dumps([index, number, cells]) + "\n") if any(cells) else 0
+            if room < 0:
+                sys.exit(_BOMB)
 
 
 if __name__ == "__main__":
-    sys.exit(_print_rows())
+    _print_rows()

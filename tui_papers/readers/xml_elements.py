@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from tui_papers.readers import names
-from tui_papers.readers.decoding import Source, Window
+from tui_papers.readers.decoding import Source, stretches
 from tui_papers.readers.fields import field_named
 from tui_papers.readers.limits import DEEPEST_NESTING, Entry, Refusal
 
@@ -26,7 +26,7 @@ _RECORDS = (
     "row",
 )
 _PREFIX = r"(?:[\w-]{1,20}:)?"
-_UNPARSED = r"!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
+_UNPARSED = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _SLIP = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:amp|lt|gt|quot|apos);)|(&#?\w{1,30};|&)"
     r"|<(?![!?]|/?[A-Za-z_][\w:.-]*+(?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'))*+\s*+/?>)",
@@ -48,7 +48,7 @@ def entries(source: Source) -> Iterator[Entry]:
     for line, text in _elements(source, f"{tags}|meta" if tags == "paper" else tags):
         try:
             element = _parsed(text)
-            if _local(element.tag) == "meta":
+            if element.tag == "meta":
                 around = _volume(element)
             else:
                 yield line, _paper(element, around)
@@ -58,21 +58,9 @@ def entries(source: Source) -> Iterator[Entry]:
 
 def _elements(source: Source, tags: str) -> Iterator[tuple[int, str]]:
     """The text of each element with one of these tags; one left open ends where the next begins."""
-    marks = re.compile(rf"<(?:{_UNPARSED}|(/?){_PREFIX}(?:{tags})(?:\s[^<>]*+)?(?<!/)>)", re.I | re.S)
-    window = Window(source.pieces())
-    inside = False  # whether the window starts with an element's opening tag
-    while True:
-        found = marks.finditer(window.text, window.at + inside)
-        if tag := next((mark for mark in found if mark[1] is not None), None):
-            end = tag.end() if tag[1] else tag.start()
-            if inside:
-                yield window.line, window.text[window.at : end]
-            window.move(end)
-            inside = not tag[1]
-        elif not window.grow():
-            break
-    if inside:
-        yield window.line, window.text[window.at :]
+    opening = re.compile(rf"<{_PREFIX}(?:{tags})(?:\s[^<>]*+)?(?<!/)>", re.I)
+    marks = re.compile(rf"(?=<)(?:{_UNPARSED}|({opening.pattern})|</{_PREFIX}(?:{tags})\s*>())", re.I | re.S)
+    return ((line, text) for line, text, _ in stretches(source.pieces(), marks) if opening.match(text))
 
 
 def _parsed(text: str) -> Element:
@@ -88,18 +76,15 @@ def _escaped(slip: re.Match[str]) -> str:
 
 
 def _tree(text: str) -> Element:
+    """Its tags lose their prefixes, which are declared outside it."""
     builder = TreeBuilder()
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    parser.StartElementHandler = builder.start
+    parser.StartElementHandler = lambda tag, attributes: builder.start(tag.rpartition(":")[2], attributes)
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     parser.Parse(text, True)
     return builder.close()
-
-
-def _local(tag: str) -> str:
-    return tag.rpartition(":")[2]
 
 
 def _text(element: Element | None, depth: int = 0) -> str:
@@ -110,7 +95,7 @@ def _text(element: Element | None, depth: int = 0) -> str:
         raise RecursionError
     parts = [element.text or ""]
     for child in element:
-        tag, inner = _local(child.tag), _text(child, depth + 1)
+        tag, inner = child.tag, _text(child, depth + 1)
         if tag in _STYLES:
             inner = f"<{tag}>{inner}</{tag}>"
         elif tag == "tex-math":
@@ -130,8 +115,7 @@ def _fields(element: Element, depth: int = 0) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     inner: dict[str, Any] = {}
     for child in element:
-        tag = _local(child.tag)
-        field = field_named(tag)
+        tag, field = child.tag, field_named(child.tag)
         is_text = not len(child) or (child.text or "").strip() or child[0].tag == "style"
         if is_text or (field in ("title", "abstract") and tag != "titles"):
             fields.setdefault(tag, []).append(_text(child).strip() or child.get("term", ""))
@@ -144,11 +128,10 @@ def _fields(element: Element, depth: int = 0) -> dict[str, Any]:
 
 
 def _paper(element: Element, around: dict[str, Any]) -> dict[str, Any]:
-    tag = _local(element.tag)
-    if tag.startswith("Pubmed"):
+    if element.tag.startswith("Pubmed"):
         return _pubmed(element)
     fields = around | element.attrib | _fields(element)
-    if tag in ("entry", "item"):
+    if element.tag in ("entry", "item"):
         _mend_feed(fields, element)
     elif around and (link := fields.get("url", [""])[0]) and "/" not in link:
         page = f"https://aclanthology.org/{link.removesuffix('.pdf')}"
@@ -168,12 +151,11 @@ def _mend_feed(fields: dict[str, Any], entry: Element) -> None:
     if "arxiv.org/api/errors" in str(fields.get("id")):
         reason = str(fields.get("summary", [""])[0])[:200]
         raise Refusal(f"is an error reply from arXiv ({reason}); correct the query and save it again")
-    for link in entry:
-        if _local(link.tag) == "link" and "href" in link.attrib:
-            if link.get("type") == "application/pdf" or link.get("title") == "pdf":
-                fields["pdf"] = link.get("href")
-            elif link.get("rel", "alternate") == "alternate":
-                fields.setdefault("url", link.get("href"))
+    for link in entry.iterfind("link[@href]"):
+        if link.get("type") == "application/pdf" or link.get("title") == "pdf":
+            fields["pdf"] = link.get("href")
+        elif link.get("rel", "alternate") == "alternate":
+            fields.setdefault("url", link.get("href"))
     if isinstance(fields.get("title"), list):
         fields["title"] = _FEED_SUFFIX.sub("", fields["title"][0])
     fields |= {"own links": fields.get("identifier"), "categories": fields.get("category")}

@@ -112,6 +112,7 @@ def test_titled_abstracts(papers, heading, template):
         "{i}. {t}",
         "- {t}",
         "{t}\n{n}\n",
+        "{t}\n{n}",
         "- [{t}](https://example.org/{i})",
         "* **{t}**, {n}. ICML 2024 [[paper](https://example.org/{i})] [[code](https://github.com/a/b)]",
         "- {t} [[pdf]](https://example.org/{i}.pdf)",
@@ -330,3 +331,12 @@ def test_byline_may_end_in_a_name_in_capitals(papers):
     byline = "Mo Yarrel, Ada van Tesk, Pia Orlune, Emil Daskov, Zoë Rey, Al MacTesk, Bo LI"
     [record] = papers(f"* **{T1}**, {byline}. ICML 2024")
     assert record.authors[-1] == "Bo LI"
+
+
+def test_lines_between_authors_and_abstract_are_not_titles(papers):
+    found = papers(
+        both(
+            "{t}\nBo Li, Mo Rey\nWind Labs\nKite Works\nProceedings of the Tenth Meeting on Wind\nBay City\n{a}\n"
+        )
+    )
+    assert [(record.title, record.abstract) for record in found] == [(T1, A1), (T2, A2)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from tui_papers.readers import inline
@@ -17,7 +17,7 @@ from tui_papers.readers.yaml_values import front_matter
 
 _ABSTRACTS = ("text", "abstract")
 _ASIDE = re.compile(
-    r"\*\*[^*]{1,30}(?::\*\*|\*\*:)|([*_])[^*_?]+\1$|.{0,80}\b(?:Universit|Institute\b|Department of)"
+    r"\*\*[^*]{1,30}(?::\*\*|\*\*:)|([*_])[^*_?]+\1$|.{0,80}\b(?:Universit|Institute\b|Department of|Proceedings)"
     r"|.{0,60}, (?:\w+ )?(?:19|20)\d\d\.?$"
 )
 _SIGNS_OF_A_PAPER = {"authors", "url", "pdf", "doi", "arxiv"}
@@ -157,10 +157,18 @@ def _meaning(piece: Piece, following: Piece, group: _Group) -> str:
         return "authors"
     between = "authors" in group.fields and (piece.joined or following.kind in _ABSTRACTS) and rank == PLAIN
     dated = inline.edition(text) and len(text.split()) < 8
-    if between or dated or _ASIDE.match(text):
+    if (between and not _heads_more(text, following)) or dated or _ASIDE.match(text):
         return "byline"
     under_a_title = group.rank == LABELLED or (1 < group.rank < NUMBERED and len(group.title.split()) > 4)
     return "text" if under_a_title and rank == PLAIN and not text.startswith(("**", "[")) else "title"
+
+
+def _heads_more(text: str, following: Piece) -> bool:
+    """Whether a line under a paper's authors is the next title, in a list with no blank lines or abstracts."""
+    if following.kind != "short" or not following.joined or "http" in following.text or "@" in text:
+        return False
+    is_long = len(text.split()) > 4 and not look_like_names(text)
+    return is_long or ("," in following.text and look_like_names(following.text))
 
 
 def _add_title(group: _Group, piece: Piece) -> None:
@@ -200,15 +208,13 @@ def _add_field(group: _Group, name: str, text: str) -> None:
 def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]:
     filled = (group for group in groups if group.title or group.fields or group.texts)
     start = list(islice(filled, 10))
-    preface = _preface(start)
-    before = _NOTHING  # the rank of the last paper's title
-    for group, following in pairwise(chain(start, filled, [_Group(0)])):
-        if any(group is each for each in preface) and (
-            group.texts or not _is_heading(group, before, following)
-        ):
-            around = inline.edition(group.title) or around
+    above = _count_above(start)
+    for group, following in pairwise(start[: above + 1]):
+        around = inline.edition(group.title) or around
+        if group.texts or not _is_heading(group, _NOTHING, following):
             yield group.line, "words above the list that are not laid out as its papers are"
-            continue
+    before = _NOTHING  # the rank of the last paper's title
+    for group, following in pairwise(chain(start[above:], filled, [_Group(0)])):
         is_run = group.is_run()
         if group.title and (is_run or _is_heading(group, before, following)):
             if group.opens_its_text():
@@ -225,16 +231,14 @@ def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]
             yield from _untitled(group.texts, around)
 
 
-def _preface(groups: list[_Group]) -> list[_Group]:
-    """The short notes above the first paper that has authors or a link, if all are unlike it."""
-    above = list(
-        takewhile(lambda group: _SIGNS_OF_A_PAPER.isdisjoint(map(field_named, group.fields)), groups)
-    )
-    unlike = groups[len(above) :] and all(
-        group.size < 200 and not group.labelled and (group.rank != groups[len(above)].rank or not group.title)
-        for group in above
-    )
-    return above if unlike else []
+def _count_above(groups: list[_Group]) -> int:
+    """How many short notes stand above the first paper that has authors or a link, if all are unlike it."""
+    for count, group in enumerate(groups):
+        if _SIGNS_OF_A_PAPER.intersection(map(field_named, group.fields)):
+            return 0 if any(note.title and note.rank == group.rank for note in groups[:count]) else count
+        if group.size >= 200 or group.labelled:
+            break
+    return 0
 
 
 def _untitled(texts: list[Piece], around: dict[str, Any]) -> Iterator[Entry]:

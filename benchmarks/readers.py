@@ -91,6 +91,7 @@ WRITERS: dict[str, Callable[[list[Paper]], bytes]] = {
     "json": lambda papers: json.dumps({"results": papers}).encode(),
     "jsonl": as_json_lines,
     "jsonl.gz": lambda papers: gzip.compress(as_json_lines(papers), 1),
+    "yaml": each("- title: {title}\n  authors: {authors}\n  abstract: >\n    {abstract}\n"),
     "xml": each(
         "<entry><title>{title}</title><creator>{authors}</creator><summary>{abstract}</summary></entry>\n",
         "<feed>",

@@ -228,3 +228,13 @@ def test_authors_packed_into_one_cell(authors):
         "Bo Li",
         "Al MacTesk",
     )
+
+
+def test_line_that_is_a_list_of_other_things_is_reported(papers):
+    found = papers("\n".join(map(json.dumps, [ROWS[0], ["Kite", "Flight."], ROWS[1]])))
+    assert found.warnings == ["list:2: skipped a record with no title and no abstract"]
+
+
+def test_wrapper_may_have_an_author_and_name_its_venue_last(papers):
+    found = papers(json.dumps({"author": "Mo Yarrel", "data": ROWS, "venue": "Wind"}))
+    assert [(record.title, record.venue) for record in found] == [(title, "Wind") for title in TITLES]

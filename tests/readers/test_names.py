@@ -38,6 +38,8 @@ def record(authors):
         ("Zo&amp;euml; Rey; Ada Tesk", "Zoë Rey|Ada Tesk"),
         ("林晓岚，陆青禾", "林晓岚|陆青禾"),
         ("['Mo Yarrel', \"Ada O'Tesk\"]", "Mo Yarrel|Ada O'Tesk"),
+        ("['Mo Yarrel' 'Ada Tesk'\n 'Bo Li']", "Mo Yarrel|Ada Tesk|Bo Li"),
+        ("[arxiv.Result.Author('Mo Yarrel'), arxiv.Result.Author('Bo Li')]", "Mo Yarrel|Bo Li"),
         ("[No author name available]", ""),
         (["Yarrel, Jr., Mo", "Yu (Hugo) Li", "Wei Li 0001", "others"], "Mo Yarrel Jr.|Yu (Hugo) Li|Wei Li"),
         (["Mo\x1b Yarrel", None, 3], "Mo Yarrel"),

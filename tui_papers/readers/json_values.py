@@ -48,7 +48,7 @@ def _mended(item: str, line: int, around: dict[str, Any]) -> Iterable[Entry]:
     except ValueError as error:
         fault = re.sub("(?: starting)? at$", "", getattr(error, "msg", "a number is too long"))
         return [(line, f"a record that is not valid JSON: {fault.lower()}")]
-    return Document([text], line).entries(around)
+    return list(Document([text], line).entries(around)) or [(line, {})]
 
 
 def _is_paper(item: dict[str, Any]) -> bool:

@@ -67,21 +67,19 @@ def _has_one_a_line(head: str) -> bool:
 
 def _has_titles(head: str) -> bool:
     """Whether most wrapped paragraphs start with an unmarked title, so that a doubtful first line is one too."""
-    blocks = [block.strip().split("\n", 2) for block in head[:50_000].split("\n\n")]
-    starts = [(first.strip(), second.strip()) for first, second, *_ in (b for b in blocks if len(b) > 1)]
-    bare = [
-        (first, second) for first, second in starts if not _HEADING.match(first) and not inline.label(first)
-    ]
-    return (
-        sum(second[:1].isupper() and not inline.has_full_stop(f"{first} A") for first, second in bare)
-        > len(starts) / 2
-    )
+    starts = re.findall(r"(?:\A|\n\n) *+(.++)\n *+(\S)", head[:50_000])
+    return sum(letter.isupper() and _is_unmarked(first) for first, letter in starts) > len(starts) / 2
+
+
+def _is_unmarked(line: str) -> bool:
+    """Whether nothing shows it to be a heading, a label or the end of a sentence."""
+    return not (_HEADING.match(line) or inline.label(line) or inline.has_full_stop(f"{line} A"))
 
 
 def _has_indents(head: str) -> bool:
     """Whether an indented first line, not a blank line, marks where a paragraph starts."""
-    indents = len(re.findall(r"^\S.*[^\w\s?] *\n[ \t\u3000]+\S.*\n\S", head[:50_000], re.M))
-    return indents > len(re.findall(r"[.。]\s*\n\s*\n\s*\S", head[:50_000]))
+    indents = len(re.findall(r"^\S.*[^\w\s?] *+\n[ \t\u3000]++\S.*\n\S", head[:50_000], re.M))
+    return indents > len(re.findall(r"[.。] *+\n *+\n\s*+\S", head[:50_000]))
 
 
 def _undecorated(lines: Iterable[tuple[int, str]], indents: bool) -> Iterator[tuple[int, str]]:

@@ -40,6 +40,6 @@ def _lines(source: Source) -> Iterator[str]:
 def _fields(text: str) -> dict[str, Any]:
     header, *rest = re.split(r"^ *\\\\ *$", _END.split(text)[0], flags=re.M)
     _, *labelled = (" ".join(part.split()) for part in _LABEL.split(header))
-    paragraphs = re.split(r"(?<=[.?!:])\n+[ \t]+(?=\S)", "".join(rest))  # An indented line starts one.
+    paragraphs = re.split(r"(?<=[.?!:])\n++[ \t]++(?=\S)", "".join(rest))  # An indented line starts one.
     abstract = [" ".join(paragraph.split()) for paragraph in paragraphs]
     return dict(zip(labelled[::2], labelled[1::2], strict=True)) | {"abstract": abstract}

@@ -49,7 +49,7 @@ _INNER_TEXT = (
 _PLACEHOLDER = re.compile(
     r"\W*+(?:(?:no|without) (?:abstract|title)(?: is)?(?: available| provided| found)?(?: for this \w+)?"
     r"|(?:abstract )?(?:not |un)(?:available|provided|found)"
-    r"|n/a|na|nan|null|none|tb[ad]|无|暂无(?:摘要)?)\W*|[\s\0-\x1f\u200b-\u200f?.–—-]*",
+    r"|n/a|na|nan|null|none|tb[ad]|无|暂无(?:摘要)?)\W*|[\s\0-\x1f\u200b-\u200f?.~–—-]*",
     re.I,
 )
 _ABSTRACT_LABEL = re.compile(
@@ -60,9 +60,8 @@ _ABSTRACT_LABEL = re.compile(
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]{0,20})?")
 _PRINTED_LIST = re.compile(r"\[(?:[\w.]++\(|\{)?['\"\]]")
-_PRINTED_OBJECT = re.compile(
-    r"""(?<![\w.])[\w.]++\(('[^']*+'|"[^"]*+")\)"""
-)  # arxiv.Result.Author('Mo Yarrel')
+_PRINTED_OBJECT = re.compile(r"""(?<![\w.])[\w.]++\(('[^']*+'|"[^"]*+")\)""")  # Author('Mo Yarrel')
+_NUMPY_GAP = re.compile(r"""(?<=['"}])\s++(?=['"{])""")
 
 
 def text(value: Any, depth: int = 0) -> str:
@@ -132,7 +131,8 @@ def _unpacked(value: Any) -> Any:
     """A table's cell may hold a list as Python or JSON prints it."""
     if not (isinstance(value, str) and _PRINTED_LIST.match(text(value))):
         return value
-    return flow(_PRINTED_OBJECT.sub(r"\1", value.replace("\\'", "’")))
+    value = _PRINTED_OBJECT.sub(r"\1", value.replace("\\'", "’"))
+    return flow(_NUMPY_GAP.sub(", ", value))
 
 
 def authors(value: Any) -> tuple[tuple[str, ...], tuple[str, ...]] | None:

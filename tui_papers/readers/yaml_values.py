@@ -46,7 +46,8 @@ class _Item(NamedTuple):
 
     def goes_on_in(self, line: str) -> bool:
         """Whether the line is more of its text; a field's name and a colon mean a key indented too far."""
-        if not self.text or line[: self.column + 1].strip() or _CLOSED.fullmatch(self.text[0]):
+        is_closed = len(self.text) == 1 and _CLOSED.fullmatch(self.text[0])
+        if not self.text or is_closed or line[: self.column + 1].strip():
             return False
         name, colon, _ = line.strip().partition(": ")
         return self.text[0][0] in _NOT_PLAIN or not (colon and name.islower() and field_named(name))
@@ -79,8 +80,8 @@ def _items(lines: Iterable[tuple[int, str]]) -> Iterator[_Item]:
             yield item
             column, brackets = (mark.start(1), "[]") if mark[1] else (mark.start(2), "{}")
             item, size = _Item(number, column, brackets, _scalar(mark[2] or ""), []), 0
-            rest = line[mark.end() :].strip()
-            mark = _MARK.match(line, mark.end()) if mark[1] else None
+            at, mark = mark.end(), _MARK.match(line, mark.end()) if mark[1] else None
+            rest = "" if mark else line[at:].strip()
         is_comment = rest.startswith("#") and not (item.goes_on_in(line) and item.text[0][0] in _NOT_PLAIN)
         if (rest or item.text) and not is_comment:
             item.text.append(rest)

@@ -340,3 +340,8 @@ def test_lines_between_authors_and_abstract_are_not_titles(papers):
         )
     )
     assert [(record.title, record.abstract) for record in found] == [(T1, A1), (T2, A2)]
+
+
+def test_badge_does_not_make_a_heading_a_paper(papers):
+    top = "# Things That Fly\n\n[![Count](https://example.org/badge)]()\n\n"
+    assert papers(top + both("- **{t}**\n  {n}\n\n  {a}\n")).titles == [T1, T2]

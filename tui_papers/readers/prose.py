@@ -234,7 +234,7 @@ def _papers(groups: Iterator[_Group], around: dict[str, Any]) -> Iterator[Entry]
 def _count_above(groups: list[_Group]) -> int:
     """How many short notes stand above the first paper that has authors or a link, if all are unlike it."""
     for count, group in enumerate(groups):
-        if _SIGNS_OF_A_PAPER.intersection(map(field_named, group.fields)):
+        if any(value and field_named(name) in _SIGNS_OF_A_PAPER for name, value in group.fields.items()):
             return 0 if any(note.title and note.rank == group.rank for note in groups[:count]) else count
         if group.size >= 200 or group.labelled:
             break

@@ -189,3 +189,10 @@ def test_a_replaced_note_is_printed(file):
 def test_a_schedule_has_its_times(file):
     lines = run("search", "--in", file, "sort:time").stdout.splitlines()
     assert lines[1].strip() == "Tue 8 Dec 11:00, Poster Session 12"
+
+
+def test_exported_marks_are_not_taken_for_papers(file, tmp_path):
+    run("mark", "--in", file, "10.1234/orchard.7", "--bookmark")
+    run("marks", "export", tmp_path / "marks.jsonl")
+    refused = run("add", tmp_path / "marks.jsonl")
+    assert (refused.returncode, "marks import" in refused.stderr) == (2, True)

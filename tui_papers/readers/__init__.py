@@ -21,15 +21,17 @@ _READERS = {
     "endnote": "tagged",
     "refworks": "tagged",
     "cochrane": "tagged",
+    "noteexpress": "tagged",
+    "cnki": "tagged",
     "csv": "tables",
     "tsv": "tables",
     "xlsx": "tables",
     "json": "json_values",
     "jsonl": "json_values",
+    "yaml": "yaml_values",
     "xml": "xml_elements",
 }
 FORMATS: tuple[str, ...] = tuple(_READERS)
-_READERS |= {"yaml": "yaml_values", "noteexpress": "tagged", "cnki": "tagged"}  # told only from the content
 
 
 def read(

@@ -10,6 +10,7 @@ _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FOREIGN_BYTES = {
     rb"\s*%PDF-": f"is a PDF, not a list of papers; {_EXPORT}",
     rb"\{\\rtf": "is an RTF document; save it as plain text",
+    rb'\{"format": "tui-papers-marks"': "holds marks, not papers; merge it with `tui-papers marks import`",
     rb"SQLite format 3": f"is a database, not a list of papers; {_EXPORT}",
     rb"(?s).{257}ustar[\0 ]|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|\x1f\x8b": "is an archive; unpack it first",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": f"is a picture, not a list of papers; {_EXPORT}",

@@ -191,3 +191,7 @@ def test_last_record_without_the_end_that_the_others_have_is_kept_and_reported(p
 
 def test_file_that_never_ends_its_records_is_not_reported(papers):
     assert not papers("TY  - JOUR\nTI  - Kites\n\n" * 2).warnings
+
+
+def test_an_indented_line_in_terminal_colours_keeps_its_field(papers):
+    assert papers("@misc{k,\n  year = 2024,\n  \x1b[32mtitle = {Kites},\x1b[0m\n}\n").titles == ["Kites"]

@@ -84,3 +84,9 @@ def test_other_yaml_is_refused(refusal):
 def test_markdown_list_of_labels_is_not_yaml(papers):
     found = papers("# ICML 2025\n- title: Kites\n  - authors: Mo Yarrel\n  - abstract: They fly.\n")
     assert [(r.title, r.abstract, r.venue) for r in found] == [("Kites", "They fly.", "ICML")]
+
+
+def test_a_no_break_space_after_a_key_is_a_space(papers):
+    assert papers(KITES.replace("title: ", "title:\xa0").replace("id: ", "id:\xa0")).titles == [
+        "Kites: Mo's Way"
+    ]

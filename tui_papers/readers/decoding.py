@@ -31,7 +31,7 @@ _DECLARED = re.compile(rb"\s*<\?xml[^>]{0,60}encoding=[\"']((?!utf|iso-8859-1\b|
 _MAY_CONTINUE = bytes(range(0x30, 0x100))  # the bytes that can be inside a UTF-8 or GB18030 character
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _FENCE = re.compile(r"^```\w* *$", re.M)
-_COLOURED = re.compile(r"^\x1b\[[\d;]+m([^\x1b\n]*)\x1b\[0?m", re.M)  # a line saved from a terminal
+_COLOURED = re.compile(r"^([ \t]*+)\x1b\[[\d;]+m([^\x1b\n]*)\x1b\[0?m", re.M)  # a line saved from a terminal
 _PRIVATE = re.compile("[\ue000-\uf8ff\ufffd]")  # what a wrong guess at a two-byte encoding leaves
 _CHINESE, _JAPANESE = "的一是在和了有我们們中本以为為用方法研究", "のにはをとがでるしたてな"
 # The bytes of these encodings mostly pass for each other, but then spell none of the commonest characters.
@@ -128,7 +128,7 @@ class Source:
             if "\ufeff" in piece:  # Asking is far quicker than replacing.
                 piece = piece.replace("\ufeff", "")
             if "\x1b" in piece:
-                piece = _COLOURED.sub(r"\1", piece)
+                piece = _COLOURED.sub(r"\1\2", piece)
             yield (_FENCE.sub("", piece) if fenced else piece).rstrip("\x1a")
 
 

@@ -43,7 +43,7 @@ _SIGNS = {
     "cnki": r"^Title-题名[:：]",
     "arxiv-mail": r"^[> ]{0,4}\\\\ *\n+[> ]{0,4}(?:arXiv:|Paper)",
 }
-_YAML_KEY = re.compile(r"""(?:- +)?(?:["'{]?[a-z][\w -]*["']?:(?: |$)|\w+: ["']|[^*]{1,200}: *$)|- *$""")
+_YAML_KEY = re.compile(r"""(?:- +)?(?:["'{]?[a-z][\w -]*["']?:(?:\s|$)|\w+: ["']|[^*]{1,200}: *$)|- *$""")
 _NESTED_KEY = re.compile(r"""^ *(?:[ \t]"?[a-z][\w-]*"?:\s|[- ] \w+: ["']|- \{\w+: )""", re.M)
 _FENCED = re.compile(r"^ *```.*?^ *```", re.M | re.S)
 _COMPLAINT = re.compile(

@@ -15,7 +15,7 @@ from tui_papers.ui.look import Look
 
 # The actions that the status line names, with their short labels. Those before the last two give way first.
 _HINTS = {
-    "list": "search:search read:read bookmark:bookmark mark_read:done dismiss:dismiss filters:filter similar:similar"
+    "list": "search:search bookmark:bookmark mark_read:done read:read dismiss:dismiss filters:filter similar:similar"
     " tags:tag note:note help:help quit:quit",
     "reader": "down:scroll back:list bookmark:bookmark mark_read:done open:open copy:copy help:help quit:quit",
 }

@@ -169,7 +169,9 @@ def reader(browser: Browser, look: Look, width: int, height: int, *, explain: bo
         return []
     margin = 2 if width > 50 else 1
     room = min(width - 2 * margin, PROSE_WIDTH)
-    reason = _marked(browser, look, why(browser, paper, room - 2), look.dim) if explain else []
+    because = why(browser, paper, room - 2) if explain else ""
+    is_opening = paper.abstract.startswith(because.removesuffix("…"))  # It is in view anyway.
+    reason = [] if is_opening else _marked(browser, look, because, look.dim)
     lines = [
         line for part in (*_heading(browser, look, paper), reason) if part for line in wrapped(part, room)
     ]

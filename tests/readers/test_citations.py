@@ -195,3 +195,8 @@ def test_file_that_never_ends_its_records_is_not_reported(papers):
 
 def test_an_indented_line_in_terminal_colours_keeps_its_field(papers):
     assert papers("@misc{k,\n  year = 2024,\n  \x1b[32mtitle = {Kites},\x1b[0m\n}\n").titles == ["Kites"]
+
+
+def test_the_tags_that_frame_a_file_are_no_part_of_a_field(papers):
+    assert papers("TY  - JOUR\nTI  - Kites\nFN  - grant 12\nER  - \n").titles == ["Kites"]
+    assert papers("FN Web\nVR 1.0\nPT J\nTI Kites\nEF\n").titles == ["Kites"]

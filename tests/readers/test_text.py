@@ -345,3 +345,14 @@ def test_lines_between_authors_and_abstract_are_not_titles(papers):
 def test_badge_does_not_make_a_heading_a_paper(papers):
     top = "# Things That Fly\n\n[![Count](https://example.org/badge)]()\n\n"
     assert papers(top + both("- **{t}**\n  {n}\n\n  {a}\n")).titles == [T1, T2]
+
+
+def test_every_abstract_may_have_an_indented_second_paragraph(papers):
+    found = papers(f"{wrap(A1)}\n  {wrap(A2)}\n\n{wrap(A2)}\n  {wrap(A1)}\n")
+    assert [record.abstract for record in found] == [f"{A1} {A2}", f"{A2} {A1}"]
+
+
+@pytest.mark.parametrize("first", [f"- {T1}", f"**{T1}**"])
+def test_bare_titles_above_linked_ones_are_papers(papers, first):
+    found = papers(f"{first}\n\n{first}\n\n## Wind\n\n1. [{T2}](https://example.org/2)\n")
+    assert found.titles == [T1, T1, T2]

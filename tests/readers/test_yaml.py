@@ -90,3 +90,8 @@ def test_a_no_break_space_after_a_key_is_a_space(papers):
     assert papers(KITES.replace("title: ", "title:\xa0").replace("id: ", "id:\xa0")).titles == [
         "Kites: Mo's Way"
     ]
+
+
+def test_an_alias_is_no_value_and_a_macro_is_no_escape(papers):
+    [record] = papers('- title: "Kites \\times 3"\n  authors: *id001\n  venue: *v\n')
+    assert (record.title, record.authors, record.venue) == ("Kites \\times 3", (), "")

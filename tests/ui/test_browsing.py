@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 from rich.cells import cell_len
@@ -8,6 +9,7 @@ from tests.shelf import TITLES, many, paper, run, write
 from tests.terminal.console import eventually
 from tests.ui.driving import window
 from tui_papers import Library, PapersError
+from tui_papers.files import locked
 from tui_papers.settings import load_settings
 from tui_papers.ui.actions import ACTIONS
 from tui_papers.ui.keys import Keymap
@@ -277,3 +279,29 @@ def test_a_saved_search_can_be_deleted(app):
     app.type("/heron\n").command("save this").type("birds\n").command("delete a saved").press("enter")
     assert "which was: heron" in app.screen
     assert app.browser.library.scope.saved() == {}
+
+
+def test_damaged_saved_searches_are_an_error_message(app, home):
+    (home / "config/tui-papers").mkdir(parents=True, exist_ok=True)
+    (home / "config/tui-papers/searches.json").write_text("{,")
+    assert "searches.json" in app.type("/saved:a").screen.replace("\n ", "")
+    assert "saved:a" in app.press("left", "end").screen
+
+
+def test_a_note_stays_with_a_paper_whose_source_is_removed_meanwhile(file):
+    run("add", file)
+    with window(query="orchard") as app:
+        app.type("nmine")
+        run("remove", file)
+        time.sleep(1.2)  # The window looks at the sources once a second.
+        assert TITLES[0] in app.send().pane("reader")
+        app.press("enter")
+        eventually(lambda: "kept" in app.send().pane("reader"))
+        assert "mine" in app.pane("reader")
+
+
+def test_a_window_does_not_wait_for_another_process_to_index(file):
+    run("add", file)
+    with window() as app, locked(app.browser.library.collection.home / "lock"):
+        run("remove", file)
+        eventually(lambda: "have changed" in app.send().screen)

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from tantivy.tantivy import __version__ as tantivy_version
@@ -90,7 +90,8 @@ def update(
     if home.is_file():
         home.unlink()
     home.mkdir(exist_ok=True)
-    with locked(home / "lock", wait=wait) as held:
+    waiting = partial(progress, "Waiting for another tui-papers to finish indexing", 0, 1)
+    with locked(home / "lock", wait=wait, tick=waiting) as held:
         if not held:
             return None
         last = last_complete(home)

@@ -77,9 +77,9 @@ def _is_unmarked(line: str) -> bool:
 
 
 def _has_indents(head: str) -> bool:
-    """Whether an indented first line, not a blank line, marks where a paragraph starts."""
+    """Whether an indented first line, not a blank line, marks where an abstract starts."""
     indents = len(re.findall(r"^\S.*[^\w\s?] *+\n[ \t\u3000]++\S.*\n\S", head[:50_000], re.M))
-    return indents > len(re.findall(r"[.。] *+\n *+\n\s*+\S", head[:50_000]))
+    return indents > 10 * len(re.findall(r"[.。] *+\n *+\n\s*+\S", head[:50_000]))
 
 
 def _undecorated(lines: Iterable[tuple[int, str]], indents: bool) -> Iterator[tuple[int, str]]:

@@ -236,7 +236,10 @@ def _count_above(groups: list[_Group]) -> int:
     for count, group in enumerate(groups):
         if any(value and field_named(name) in _SIGNS_OF_A_PAPER for name, value in group.fields.items()):
             return 0 if any(note.title and note.rank == group.rank for note in groups[:count]) else count
-        if group.size >= 200 or group.labelled:
+        is_titled = group.rank in (NUMBERED, BULLET) or (
+            group.rank == PLAIN and inline.is_title_case(group.title)
+        )
+        if is_titled or group.size >= 200 or group.labelled:  # It may well be a paper.
             break
     return 0
 

@@ -80,17 +80,14 @@ def entries(source: Source) -> Iterator[Entry]:
                 start, size = number, 0
             value = [line[match.end() :].strip()]
             tags.setdefault(tag, []).append(value)
-        elif tags and not is_counter:
+        elif tags and not match and not is_counter:
             value.append(line.strip())
         if (size := size + len(line) + 20) > LONGEST_RECORD and tags:
             raise TooLong(start)
     if tags:
         yield start, _fields(tags, dialect)
         if has_ends:
-            yield (
-                start,
-                "the end of the file, if it was cut off: this last record lacks the ER that ends the others",
-            )
+            yield start, "the end of the file, if it was cut off: this last record has no ER"
 
 
 def _fields(tags: _Tags, dialect: _Dialect) -> dict[str, Any]:

@@ -23,8 +23,9 @@ _MARK = re.compile(
 _CLOSED = re.compile(rf"({_QUOTED})\s*+(?:#.*)?", re.S)
 _FLOW = re.compile(rf"\s*+(?:([][{{}},:])|#.*|((?s:{_QUOTED})|(?:[^][{{}},:]|:(?!\s))++))")
 # What looks like LaTeX, as "\theta$" does, is no escape.
+_NO_MACRO = r"(?![a-z]++[{$]|(?:imes|heta|abla|au|op|eq)\b)"
 _ESCAPE = re.compile(
-    r'\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[\\"]|[nt](?![a-z]++[{$]))|[ _])'
+    r'\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[\\"]|[nt]' + _NO_MACRO + ")|[ _])"
 )
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n((?:#.*\n|[ \t]*\n)*+[\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
@@ -142,7 +143,7 @@ def flow(text: str) -> Any:
 def _scalar(text: str) -> str:
     closed = _CLOSED.fullmatch(text)
     if not closed:
-        return _folded(re.sub(r"\s#\s.*", "", text))
+        return _folded(re.sub(r"\s#\s.*|^\*[\w-]+\s*$", "", text))  # a comment, or an alias
     if text[0] == "'":
         return _folded(closed[1][1:-1].replace("''", "'"))
     joined = re.sub(r"(\\\\)|\\\n", r"\1", closed[1][1:-1])

@@ -129,7 +129,7 @@ class PapersApp(App[None], inherit_bindings=False):
                     self._background[job.background] = self._spawn(self._run_after(before, job))
                 else:
                     await self._run(job)
-            if browser.results.scope is not browser.library.scope and not browser.wanted:
+            if browser.results.scope is not browser.library.scope and not (browser.wanted or browser.dialog):
                 browser.ask(browser.here)  # The sources have changed.
             if browser.wanted and not self._searching:
                 self._searching = self._spawn(self._search())
@@ -209,7 +209,8 @@ class PapersApp(App[None], inherit_bindings=False):
             with suppress(PapersError, RuntimeError):  # The store is busy, or the app has just closed.
                 if library.follow_marks():
                     loop.call_soon_threadsafe(self._put, self.browser.marks_changed_elsewhere)
-                if sources != (sources := library.source_list.stamp()):
+                # A note that is being typed must be saved before its paper can be kept.
+                if not self.browser.dialog and sources != (sources := library.source_list.stamp()):
                     loop.call_soon_threadsafe(self._put, partial(upkeep.follow_sources, self.browser))
 
     # Drawing

@@ -1,5 +1,8 @@
 """Complete the filter name or value that is being typed in a query."""
 
+from contextlib import suppress
+
+from tui_papers.errors import SettingsError
 from tui_papers.search import filters
 from tui_papers.search.query import NAMES, spell, terms
 from tui_papers.search.scope import Scope
@@ -19,7 +22,9 @@ def completions(scope: Scope, draft: Draft) -> tuple[int, list[str]]:
         is_start = last.value and not last.quoted
         return start, [f"{name}:" for name in NAMES if is_start and name.startswith(last.value)]
     wanted = last.value.casefold()
-    values = [value for value in filters.values(scope, last.name) if wanted in value.casefold()]
+    values = []
+    with suppress(SettingsError):  # The search itself reports saved searches that cannot be read.
+        values = [value for value in filters.values(scope, last.name) if wanted in value.casefold()]
     values.sort(key=lambda value: (value.casefold() != wanted, not value.casefold().startswith(wanted)))
     return start, [spell(last.name, value) + " " for value in values[:_MOST]]
 

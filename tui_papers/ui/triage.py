@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from textwrap import shorten
 
 from tui_papers.describe import counted
 from tui_papers.library.edits import Change, renoted, retagged, setting, tag_name, undoing
@@ -54,7 +53,7 @@ def undo(browser: Browser) -> None:
         browser.wanted = Request(browser.query.text, paper.id, only_news=True)
     elif len(changes) == 1:
         browser.move(place - browser.cursor)
-    title = shorten(paper.title, 50, placeholder="…")
+    title = paper.title if len(paper.title) < 50 else f"{paper.title[:48]}…"
     browser.tell(f"Undid {label}: {title}" if len(changes) == 1 else f"Undid {label}")
 
 

@@ -70,7 +70,7 @@ def remove_source(browser: Browser) -> None:
 
     def remove(spec: str, _: Tell) -> str:
         outcome = shelf.remove(library, spec)
-        library.load(library.listed(), wait=True)
+        library.load(library.listed())
         return outcome
 
     def confirm(spec: str, label: str) -> None:
@@ -102,7 +102,7 @@ def follow_sources(browser: Browser) -> None:
     library = browser.library
 
     def change(_: Tell) -> str:
-        library.load(library.listed(), wait=True)
+        library.load(library.listed())  # Without waiting: whoever is indexing may have a newer list.
         return "The library's sources have changed"
 
     if library.collection.is_library and library.listed() != library.collection.sources:

@@ -120,7 +120,12 @@ def main(names: list[str]) -> None:
             for size in SIZES:
                 # Each step has a process of its own, since a child starts with its parent's peak memory.
                 subprocess.check_call([sys.executable, __file__, "--write", path, name, str(size)])
-                count, *cost = subprocess.check_output([sys.executable, __file__, "--measure", path]).split()
+                runs = (
+                    subprocess.check_output([sys.executable, __file__, "--measure", path]) for _ in range(3)
+                )
+                count, *cost = min(
+                    map(bytes.split, runs), key=lambda run: float(run[1])
+                )  # The machine drifts.
                 if int(count) != size:
                     sys.exit(f"{name}: read {int(count)} of {size} records")
                 figures.append(map(float, cost))

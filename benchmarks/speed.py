@@ -11,6 +11,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 from benchmarks import timing
 from benchmarks.timing import APP, Console, command, launch, report
@@ -80,18 +81,25 @@ def lookup(conference: Path, large: Path, folder: Path) -> None:
 
 
 def marks(conference: Path, large: Path, folder: Path) -> None:
-    def measure() -> tuple[float, float]:
+    """Two users take turns, one with no marks and one with many, so that drift slows both."""
+    users = [
+        {f"XDG_{kind}_HOME": str(folder / name / kind) for kind in ("CONFIG", "CACHE")}
+        for name in ("many", "none")
+    ]
+    with patch.dict(os.environ, users[0]):
+        command(sys.executable, "-c", MARK, large, 50_000, "read", "dismissed", "bookmarked")
+    with patch.dict(os.environ, users[1]):
         search(large)
-        opening = median(launch(APP, large) for _ in range(9))
+
+    def bookmark() -> float:
         with Console(APP, large) as console:
             console.wait_for("q quit").read(1)
-            return opening, median(filter(None, (timing.key_to_list(console, "b") for _ in range(15))))
+            return median(filter(None, (timing.key_to_list(console, "b") for _ in range(4))))
 
-    none = measure()
-    command(sys.executable, "-c", MARK, large, 50_000, "read", "dismissed", "bookmarked")
-    for what, ours, theirs in zip(("launch", "a bookmark"), measure(), none, strict=True):
+    for what, measure, turns in (("launch", lambda: launch(APP, large), 9), ("a bookmark", bookmark, 5)):
+        times = [[patch.dict(os.environ, user)(measure)() for user in users] for _ in range(turns)]
+        ours, theirs = map(median, zip(*times, strict=True))
         report(f"{what} with 50,000 marks", ours, "with none", theirs)
-    forget("CONFIG")
 
 
 def similar(conference: Path, large: Path, folder: Path) -> None:

@@ -142,3 +142,10 @@ def test_export_offers_the_bookmarks_from_any_view(app, tmp_path):
     assert "that still match" in app.type("/is:unread\nb e").screen
     app.type(f"b{tmp_path}/out.jsonl\n")
     assert [found["title"] for found in listed("--in", tmp_path / "out.jsonl")] == TITLES[:1]
+
+
+def test_the_read_count_leaves_out_hidden_papers(file):
+    with window(file) as app:
+        app.type("   kx")
+    with window(file, query="") as app:
+        assert "2 read · 1/6" in app.screen

@@ -108,7 +108,11 @@ class Browser:
     @property
     def read_count(self) -> int:
         if self.known_read_count is None:
-            self.known_read_count = self.results.count_of(self.library.scope.marked["read"])
+            marked = self.results.scope.marked
+            if self.results.query.strip():
+                self.known_read_count = self.results.count_of(marked["read"])
+            else:  # The usual view at launch, where asking the index about many marks would be felt.
+                self.known_read_count = len(marked["read"] - marked["dismissed"])
         return self.known_read_count
 
     # Searching

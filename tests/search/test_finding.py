@@ -253,9 +253,12 @@ def test_a_long_question_prefers_papers_that_use_the_words_of_its_best_answers(t
 
 def test_hints_know_the_marks(library):
     [orchard] = library.search("orchard")
-    library.change_marks([(orchard, setting(dismissed=True, tags=("later",)))])
+    library.change_marks([(orchard, setting(dismissed=True, tags=("later", "later on")))])
     assert library.results("orchard").hint == "1 paper with is:dismissed"
     assert library.results("#later").hint == "did you mean tag:later?"
+    for typed in ("#later on", '#"later on"', "trees #later on year:2020"):
+        assert library.results(typed).hint == 'did you mean tag:"later on"?'
+    assert library.results("-#later").hint == "did you mean -tag:later?"
     assert library.results("nonsense").hint == ""
 
 

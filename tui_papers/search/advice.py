@@ -12,6 +12,7 @@ from tui_papers.search.scope import Scope
 from tui_papers.text.descriptions import counted
 
 _OPEN_ENDED = tuple(name for name in NARROWING if name not in CHOICES and name is not Filter.YEAR)
+_LONGEST_TAG = 8  # words
 
 
 def advice(plan: Plan, count: int) -> str:
@@ -22,7 +23,8 @@ def advice(plan: Plan, count: int) -> str:
 
 def _on_spelling(scope: Scope, query: Query) -> Iterator[str]:
     for term in query:
-        yield _on_filter(term) if term.name else "" if term.quoted else _on_word(scope, term.value)
+        yield _on_filter(term) if term.name else "" if term.quoted else _on_word(term.value)
+        yield _on_hash(scope, query.text[term.start :])
     for term, following in pairwise(query):
         typed, after = query.text[term.start : term.end], query.text[following.start : following.end]
         if typed == "NOT":
@@ -48,11 +50,19 @@ def _on_filter(term: Term) -> str:
     return ""
 
 
-def _on_word(scope: Scope, word: str) -> str:
+def _on_word(word: str) -> str:
     name, _, value = word.partition(":")
     if name.isalpha() and value and (meant := nearest(name.lower(), Filter, 0.65)):
         return f"did you mean {meant}:{value}?"
-    return f"did you mean tag:{word[1:]}?" if word.startswith("#") and scope.marked.tagged(word) else ""
+    return ""
+
+
+def _on_hash(scope: Scope, typed: str) -> str:
+    """The list shows a tag as `#two words`, so that is how it gets typed. The longest one that fits is meant."""
+    words = typed.replace('"', "").split() if typed.startswith(("#", "-#")) else []
+    starts = (" ".join(words[:end]).lstrip("-#") for end in range(min(len(words), _LONGEST_TAG), 0, -1))
+    tag = next(filter(scope.marked.tagged, starts), "")
+    return tag and f"did you mean {'-' * typed.startswith('-')}{spell(Filter.TAG, tag)}?"
 
 
 def _on_no_results(plan: Plan) -> Iterator[str]:

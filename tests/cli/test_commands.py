@@ -218,6 +218,7 @@ def test_add_and_sources_say_how_a_file_was_read(tmp_path):
     for told in (added.stderr, listing.stderr):
         assert "2 with a title, 0 with an abstract, 0 with authors, 1 with a year" in told
         assert told.count("--encoding") == 1
+    assert "76 records (2 merged as duplicates): " in listing.stderr and "2 records: " in listing.stderr
 
 
 @pytest.mark.parametrize("command", ["", *command_line.commands])

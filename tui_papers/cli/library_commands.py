@@ -118,7 +118,11 @@ def sources() -> None:
             print(f"{summary.papers:>8}  {one_line(summary.name)}" + f"  ({trouble})" * bool(trouble))
             if summary.records:  # With the messages, so that standard output stays a line a source.
                 sys.stdout.flush()
-                for line in (f"{counted(summary.records, 'record')}: {summary.fields}", *summary.remarks):
+                repeats = summary.records - summary.papers
+                records = counted(summary.records, "record") + f" ({repeats:,} merged as duplicates)" * (
+                    repeats > 0
+                )
+                for line in (f"{records}: {summary.fields}", *summary.remarks):
                     tell(line, indent=10)
         tell(f"{counted(library.size, 'paper')} in all")
 

@@ -40,7 +40,15 @@ class Session:
                     await passed.wait()
             await self.app.idle()
 
-        self.run(send())
+        async def unless_it_fails():
+            """An app that has raised takes no more messages, so its queues would be awaited for ever."""
+            sending = asyncio.create_task(send())
+            while not sending.done() and not self.app.failure:
+                await asyncio.wait([sending], timeout=0.1)
+            if not sending.cancel():
+                sending.result()
+
+        self.run(unless_it_fails())
         if self.app.failure:
             raise self.app.failure
         return self

@@ -3,6 +3,8 @@
 import sys
 import threading
 
+import pytest
+
 from tests.ui.driving import window
 from tui_papers.ui.state.window import Job
 
@@ -23,3 +25,10 @@ def test_threads_take_short_turns_until_the_last_heavy_job_ends(file):
         app.window.start(Job(second, turns.append, "other", is_heavy=True))
         app.press("j")
         assert turns[0] < usual == sys.getswitchinterval()
+
+
+@pytest.mark.parametrize("keys", ["j", "jj", "/a", "T"])
+def test_a_fault_in_drawing_fails_a_test_instead_of_hanging_it(file, monkeypatch, keys):
+    with pytest.raises(ZeroDivisionError), window(file) as app:
+        monkeypatch.setattr("tui_papers.ui.app.screen", lambda *_, **__: 1 / 0)
+        app.type(keys)

@@ -155,3 +155,24 @@ def test_giving_up_ends_the_other_process(unmined, home):
     with Library.open([unmined]) as library, pytest.raises(KeyboardInterrupt):
         library.overviews.mine_apart(give_up)
     assert not mined(home)
+
+
+def test_an_offer_is_answered_from_the_map_and_hidden_where_it_cannot_be(field):
+    run("add", field)
+    with window(query="") as app:
+        assert "O put the bundled" not in app.press("f").screen
+        assert "O put the bundled" in app.type("\x1bT").screen
+        assert [source.label for source in app.type("Oy").window.library.sources] == [field.name]
+
+
+def test_keys_act_while_an_export_waits_for_its_topics(unmined, tmp_path, monkeypatch):
+    moved, mine, waits = threading.Event(), worker.run, []
+    monkeypatch.setattr(worker, "run", lambda *args: (waits.append(moved.wait(10)), mine(*args)))
+    monkeypatch.delattr(Miner, "__init__")
+    with window(unmined) as app:
+        app.type(f"ee{tmp_path}/club.md\n")
+        app.app.put(lambda: dispatch.press(app.window, "o"))
+        app.app.put(moved.set)
+        assert "written to" in app.send().pane("status")
+    assert waits == [True]
+    assert "## wind turbines" in (tmp_path / "club.md").read_text()

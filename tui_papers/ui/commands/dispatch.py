@@ -212,6 +212,9 @@ def _in_dialog(window: Window, dialog: Picker | Help, key: str) -> None:
         *(view.action for view in window.state.facts.views),
     } - {dialog.view}:
         _act(window, key)
+    elif dialog.view and action == "offer" and window.state.facts.offer:
+        window.state.close(dialog)
+        _act(window, key)
     elif key == "escape" or action in _CLOSING:
         window.state.close(dialog)
 

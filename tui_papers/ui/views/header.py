@@ -97,7 +97,7 @@ def rule(state: State) -> Line:
     elif state.listing.followed and not is_covered:
         right = painted(look, f" ◆ {len(state.listing.followed):,} is:followed ", look.star)
         right += painted(look, "─", look.dim)
-    elif state.facts.offer:
+    elif state.facts.offer and (not state.dialog or state.dialog.view):  # Other dialogs take its key.
         key = state.setup.keymap.key("offer")
         right = [
             (f" {key} ", look.key),

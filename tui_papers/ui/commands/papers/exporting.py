@@ -128,8 +128,12 @@ def _write(window: Window, order: _Order, notes: bool) -> None:
     from tui_papers import writers
 
     exports, path, problems = window.library.exports, Path(os.path.abspath(order.path)), list[str]()
+    overviews = window.library.overviews
+    must_mine = order.group_by == "topic" and not overviews.has_topics_at_hand
 
     def work(progress: Progress) -> str:
+        if must_mine:
+            overviews.mine_apart(progress)
         choices = writers.Choices(notes, headings=exports.headings(order.group_by, progress))
         papers, count, left_out = writers.writable(order.fetched(progress), order.size, order.format)
         if order.append:
@@ -138,6 +142,9 @@ def _write(window: Window, order: _Order, notes: bool) -> None:
         writers.save(papers, path, order.format, choices, overwrite=order.overwrite)
         return f"{counted(count, 'paper')} written to {path}{left_out}"
 
-    window.start(
-        Job(work, lambda said: window.tell("; ".join([said, *problems[:1]]), is_error=bool(problems)))
-    )
+    def done(said: str) -> None:
+        window.tell("; ".join([said, *problems[:1]]), is_error=bool(problems))
+
+    if must_mine:
+        window.tell(f"{path.name} is written once the topics are found; quitting first gives it up")
+    window.start(Job(work, done, background="mining" * must_mine))

@@ -78,9 +78,10 @@ def test_at_80x24_the_abstract_has_most_of_the_screen(tmp_path):
 
 
 def test_the_footer_names_what_matters_now(app):
-    assert all(
-        hint in app.resize(80, 24).pane("status") for hint in ("B kept", "r for you", "T topics", "? help")
-    )
+    narrow = app.resize(80, 24).pane("status")
+    assert all(hint in narrow for hint in ("x dismiss", "w whole paper", "B kept", "T topics", "? help"))
+    assert "r for you" in app.resize(100, 24).pane("status")
+    app.resize(80, 24)
     assert "b unkeep" in app.type("bjk").pane("status")
     assert "V up to here" in app.press("v").pane("status")
 

@@ -142,6 +142,14 @@ def test_a_paragraph_goes_into_the_note_as_a_quotation(tmp_path):
         assert app.type("u").state.listing.paper.mark.note == "Mine."
 
 
+def test_a_paragraph_is_copied(tmp_path):
+    with reading(tmp_path) as app:
+        sent = []
+        app.window.desktop.copy = sent.append
+        app.type("/ablation\nyyyc")
+        assert sent[0] == "• an ablation study of the feathers." and "Owls" in sent[1]
+
+
 def test_remapped_keys_hold_in_a_paper_and_its_help(tmp_path, configure):
     configure('[keys]\nother_pane = "f2"')
     with reading(tmp_path) as app:

@@ -11,7 +11,7 @@ _LIST: Ranked = (
     ("search", "search", 0),
     ("bookmark", "keep", 1),
     ("dismiss", "dismiss", 3),
-    ("whole", "whole paper", 3),
+    ("whole", "whole paper", 2),
     ("mark_read", "read", 6),
     ("select", "select", 4),
     ("tags", "tag", 7),
@@ -22,7 +22,7 @@ _LIST: Ranked = (
     ("overview", "overview", 10),
     ("inbox", "inbox", 2),
     ("bookmarks", "kept", 2),
-    ("recommended", "for you", 2),
+    ("recommended", "for you", 3),
     ("topics", "topics", 2),
 )
 _READER: Ranked = (

@@ -49,7 +49,7 @@ def open_link(window: Window, paper: Paper) -> None:
         window.state.open(menu("Open", options))
 
 
-def copy(window: Window, papers: list[Paper]) -> None:
+def copy(window: Window, papers: list[Paper], paragraph: str = "") -> None:
     """Each text is made only once it is chosen, since a memorable key is given for good."""
     from tui_papers import writers  # Launch does not pay for the writers.
     from tui_papers.writers import cites
@@ -64,6 +64,7 @@ def copy(window: Window, papers: list[Paper]) -> None:
     is_search = all(kind != "page" for _, kind, _ in pages)
     abstracts = "\n\n".join(f"{one.title}\n{one.abstract}" if plural else one.abstract for one in papers)
     texts: dict[str, tuple[str, Callable[[], str]]] = {
+        **({"y": ("paragraph", lambda: paragraph)} if paragraph else {}),
         "l": (f"link{plural}" + " to a web search" * is_search, lambda: "\n".join(it for _, _, it in pages)),
         "c": (f"citation{plural}", lambda: "\n".join(map(citation, papers))),
         "m": (f"linked line{plural}", lambda: "".join(writers.text(papers, "list")).strip()),

@@ -76,8 +76,15 @@ def _undo(window: Window, _: Whole) -> None:
     listing.cursor, window.pending.search = cursor, None
 
 
-def _on_paper(act: Callable[[Window, list[Paper]], object]) -> Callable[[Window, Whole], object]:
-    return lambda window, whole: act(window, [window.library.with_mark(whole.paper)])
+def _tags(window: Window, whole: Whole) -> None:
+    tagging.tags(window, [window.library.with_mark(whole.paper)])
+
+
+def _copy(window: Window, whole: Whole) -> None:
+    blocks = whole.text.blocks
+    sharing.copy(
+        window, [window.library.with_mark(whole.paper)], blocks[whole.cursor].plain if blocks else ""
+    )
 
 
 def _palette(window: Window, _: Whole) -> None:
@@ -115,10 +122,10 @@ GROUPS = {
     "Take further": (
         _action("select", "quote in my note", citing.quote),
         _action("bookmark", "bookmark", citing.keep, in_text=False),
-        _action("tags", "tags", _on_paper(tagging.tags), in_text=False),
+        _action("tags", "tags", _tags, in_text=False),
         _action("undo", "undo", _undo, in_text=False),
         _action("open", "open a link", citing.open_link, in_text=False),
-        _action("copy", "copy", _on_paper(sharing.copy), in_text=False),
+        _action("copy", "copy", _copy, in_text=False),
         _action("attach", "attach a file", lambda window, whole: attach(window, whole.paper), in_text=False),
     ),
     "Leave": (

@@ -6,11 +6,13 @@ import pytest
 
 from tests.samples import many, paper, run, write
 from tests.ui.driving import window
+from tests.ui.whole.papers import reading
 from tui_papers import Library
 from tui_papers.core.progress import quietly
 from tui_papers.index.building import snapshots
 from tui_papers.library.collection import Collection
 from tui_papers.marks.edits import setting
+from tui_papers.ui.commands import source_changes
 
 KITES = paper("Kites in low wind", "On kites.")
 
@@ -82,3 +84,30 @@ def test_the_plot_of_finds_is_made_again():
         assert app.press("r").rest().state.finds.outcomes == (True,)
         app.press("A", "G", "x").command("refresh downloads")
         assert app.press("r").rest().state.finds.outcomes == (True, False)
+
+
+@pytest.mark.parametrize("change", ["add", "remove"])
+def test_the_selection_follows_a_paper_that_gains_or_loses_a_doi(tmp_path, change):
+    published = write(tmp_path / "published.jsonl", [KITES | {"doi": "10.1234/kites"}])
+    if change == "remove":
+        run("add", published)
+    with window(query="") as app:
+        before = app.type("Gvbv").state.listing.paper
+        run(change, published)
+        source_changes.follow_sources(app.window)
+        now = app.press("G").state.listing.paper
+        assert now.title == before.title and now.id != before.id
+        assert "●" in app.row
+        assert "Bookmark removed" in app.press("b").pane("status")
+        assert list(app.press("u").state.selection) == list(app.press("u").state.selection) == [now.id]
+
+
+def test_an_open_paper_keeps_its_marks_when_it_gains_a_doi(tmp_path):
+    with reading(tmp_path) as app:
+        before = app.type("bnMine.\n").state.whole.paper
+        source = tmp_path / "papers.bib"
+        source.write_text(source.read_text().replace("{Owls},", "{Owls}, doi={10.1234/owls},"))
+        source_changes.follow_sources(app.window)
+        now = app.press("j").state.whole.paper
+        assert now.id != before.id and now.mark == before.mark
+        assert app.press("n").state.dialog.draft.text == "Mine."

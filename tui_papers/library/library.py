@@ -354,8 +354,8 @@ class Library:
         return len(self._scope.marked["dismissed"])
 
     def with_mark(self, paper: Paper) -> Paper:
-        """The paper with the marks that it has now."""
-        return self._scope.with_mark(paper)
+        """The paper with the marks and the id that it has now."""
+        return self._scope.renewed(paper)
 
     @property
     def screening(self) -> Screening:

@@ -9,6 +9,7 @@ from tantivy import DocAddress
 
 from tui_papers.core.paper import Identity, Paper
 from tui_papers.index.hiding import Hiding, Visible
+from tui_papers.index.matches import any_term, term
 from tui_papers.index.reader import Index
 from tui_papers.query.editing import resolved
 from tui_papers.query.syntax import Filter, parse
@@ -126,3 +127,11 @@ class Scope:
         """The paper with the marks that it has now."""
         mark = self.marked.mark(paper.id)
         return paper if mark == paper.mark else replace(paper, mark=mark)
+
+    def renewed(self, paper: Paper) -> Paper:
+        """Likewise for one from an earlier index, which has another id here if it has gained or lost a DOI."""
+        if not self.index.count(term("id", paper.id)):
+            [same] = self.index.pair_up([paper.identity])[1]
+            for address in self.index.addresses(any_term("id", [group.id for group in same])):
+                return self.paper(address)
+        return self.with_mark(paper)

@@ -4,6 +4,7 @@ from tui_papers.core.errors import MarksError
 from tui_papers.library import INBOX_VIEWS, Library, Results
 from tui_papers.query.syntax import Filter, parse
 from tui_papers.text import one_line
+from tui_papers.ui.commands.papers import selecting
 from tui_papers.ui.state.dialogs import Note, Picker
 from tui_papers.ui.state.keymap import Keymap
 from tui_papers.ui.state.listing import Listing, Request
@@ -103,6 +104,7 @@ def show(window: Window, request: Request, results: Results, place: int | None) 
         return
     if not window.library.is_current(before.results):
         state.plotted = None  # The versions of the marks start again with each index.
+        selecting.renew(window, state.selection)
     state.listing = Listing(results, study=_study(window.library, results))
     if place is None:
         state.reader.scroll = 0
@@ -140,4 +142,5 @@ def follow_index(window: Window) -> None:
     dialog = window.state.dialog
     is_busy = window.pending.search or (dialog and not isinstance(dialog, Counted))
     if not is_busy and not window.library.is_current(window.state.listing.results):
-        window.ask(window.here)
+        paper = window.state.listing.paper
+        window.ask(Request(window.query, window.library.with_mark(paper).id if paper else ""))

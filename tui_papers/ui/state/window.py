@@ -54,7 +54,7 @@ class Pending:
 
     search: Request | None = None
     jobs: list[Job] = field(default_factory=list)
-    papers: dict[str, Whole] = field(default_factory=dict)  # the whole ones that are on their way, by id
+    papers: set[Whole] = field(default_factory=set)  # the whole ones that are on their way
     quit: bool = False
     picked: Paper | None = None
 

@@ -11,6 +11,7 @@ from tui_papers.library import Results
 from tui_papers.marks.edits import Change, setting, undoing
 from tui_papers.text.descriptions import counted
 from tui_papers.ui.commands.daily import learning
+from tui_papers.ui.commands.papers import selecting
 from tui_papers.ui.state.listing import Request
 from tui_papers.ui.state.window import Decision, Job, Notice, Step, Window
 
@@ -91,7 +92,8 @@ def undo(window: Window) -> None:
         label, changes, selection = steps[-1]
         window.library.change_marks([(paper, undoing(before, after)) for paper, before, after in changes])
         steps.pop()
-    listing.read_count, window.state.selection = None, selection
+    listing.read_count = None
+    selecting.renew(window, selection)
     paper = changes[0][0]
     if paper.id and (place := listing.results.find(paper.id)) is not None:
         listing.cursor = place

@@ -26,6 +26,11 @@ def targets(window: Window) -> list[Paper]:
     return [window.library.with_mark(paper) for paper in window.state.selection.values()] or _counted(window)
 
 
+def renew(window: Window, selection: dict[str, Paper]) -> None:
+    """Select these under the ids that they have now."""
+    window.state.selection = {paper.id: paper for paper in map(window.library.with_mark, selection.values())}
+
+
 def toggle(window: Window, paper: Paper) -> None:
     selection = window.state.selection
     if window.state.count or not selection.pop(paper.id, None):

@@ -26,10 +26,14 @@ class _Cancelled(Exception):
     """Raised inside the job's thread."""
 
 
+def _on_its_way(window: Window, paper: Paper) -> Whole | None:
+    now = window.library.with_mark
+    return next((whole for whole in window.pending.papers if now(whole.paper).id == now(paper).id), None)
+
+
 def open_paper(window: Window, paper: Paper, groups: Mapping[str, Sequence[Action]]) -> None:
     """One that is still on its way is taken up again."""
-    whole = window.pending.papers.get(paper.id)
-    if not whole or whole.is_cancelled:
+    if not (whole := _on_its_way(window, paper)):
         whole = Whole(paper, groups, kept_place=window.library.whole.place(paper))
         whole.finding.draft.set(next(iter(parse(window.query).values(Filter.TEXT)), ""))
         load(window, whole)
@@ -67,7 +71,7 @@ def _start(window: Window, whole: Whole, get: Callable[[Progress], Loaded]) -> N
     def done(outcome: Loaded | WholePaperError | None) -> None:
         if outcome is None or whole.is_cancelled:
             return
-        del window.pending.papers[whole.paper.id]
+        window.pending.papers.discard(whole)
         is_open = whole in window.state.modes
         if not isinstance(outcome, WholePaperError):
             _take(window, whole, *outcome)
@@ -78,7 +82,7 @@ def _start(window: Window, whole: Whole, get: Callable[[Progress], Loaded]) -> N
         else:
             window.report(outcome)
 
-    window.pending.papers[whole.paper.id] = whole
+    window.pending.papers.add(whole)
     is_near = not is_quiet and window.library.whole.file_of(whole.paper)
     window.start(Job(work, done, f"whole {whole.paper.id}", _PATIENCE if is_near else 0))
 
@@ -118,8 +122,7 @@ def leave(window: Window, whole: Whole) -> None:
 
 def cancel(window: Window, whole: Whole) -> None:
     whole.is_cancelled = True
-    if window.pending.papers.get(whole.paper.id) is whole:
-        del window.pending.papers[whole.paper.id]
+    window.pending.papers.discard(whole)
     leave(window, whole)
 
 
@@ -133,7 +136,7 @@ def attach(window: Window, paper: Paper, groups: Mapping[str, Sequence[Action]])
         return [Option(path, partial(draft.set, path)) for path in paths]
 
     def done(doubt: str) -> None:
-        for whole in filter(None, (window.state.whole, window.pending.papers.get(paper.id))):
+        for whole in filter(None, (window.state.whole, _on_its_way(window, paper))):
             cancel(window, whole)
         window.library.whole.keep_place(paper, (0, 0))
         open_paper(window, paper, groups)

@@ -45,7 +45,7 @@ class Session:
             sending = asyncio.create_task(send())
             while not sending.done() and not self.app.failure:
                 await asyncio.wait([sending], timeout=0.1)
-            if not sending.cancel():
+            if not sending.cancel() and not self.app.failure:
                 sending.result()
 
         self.run(unless_it_fails())

@@ -209,3 +209,17 @@ def test_any_value_may_stand_in_any_field(papers, fields):
 )
 def test_east_asian_encodings_are_told_apart(papers, encoding, title):
     assert papers(ris(title).encode(encoding)).titles == [title]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gbk", "气象观测"),
+        ("euc_kr", "기상 관측"),
+        ("cp1252", "Conceição “É” «\xa0été\xa0» ····"),
+    ],
+)
+def test_a_few_words_among_much_english_tell_the_encoding(papers, encoding, words):
+    english = "We measure how the wind changes with height, from kites that carry small sensors. " * 20
+    found = papers(f'title,abstract\nKites {words},"{english}"\n'.encode(encoding))
+    assert found.titles[0].split() == ["Kites", *words.split()]

@@ -13,7 +13,7 @@ CASES = [json.loads(line) for line in (TRAPS / "manifest.jsonl").read_text(encod
 
 @pytest.mark.parametrize("case", [case for case in CASES if case["papers"]], ids=lambda case: case["path"])
 def test_trap_is_read_whole(papers, case):
-    found = papers((TRAPS / case["path"]).read_bytes(), encoding="gbk" if "gbk" in case["path"] else None)
+    found = papers((TRAPS / case["path"]).read_bytes())
     abstracts = one_line(" ".join(plain(record.abstract) for record in found))
     authors = "; ".join(author for record in found for author in record.authors)
     counts = sorted(len(record.authors) for record in found)

@@ -34,6 +34,7 @@ _LIKELY = (
     "euc-jp",
     "cp949",
 )
+_TWO_IDEOGRAPHS = re.compile(rb"([\xa1-\xfe])(?!\1{3})[\xa1-\xfe]{3}")  # as no Western word has in a row
 _FENCE = re.compile(r"^```\w* *$", re.M)
 _COLOURED = re.compile(r"^([ \t]*+)\x1b\[[\d;]+m([^\x1b\n]*)\x1b\[0?m", re.M)  # a line saved from a terminal
 
@@ -132,8 +133,13 @@ class Source:
     def _guess(self, block: bytes) -> str:
         import chardet
 
-        guess = chardet.detect(block, include_encodings=_LIKELY, max_bytes=len(block), compat_names=False)
-        name = guess["encoding"] or "cp1252"
+        def likeliest(data: bytes) -> str:
+            guess = chardet.detect(data, include_encodings=_LIKELY, max_bytes=len(data), compat_names=False)
+            return guess["encoding"] or "cp1252"
+
+        name = likeliest(block)
+        if name == "cp1252" and _TWO_IDEOGRAPHS.search(block):  # The English around them outweighs them.
+            name = likeliest(b" ".join(re.findall(rb"[\x80-\xff]+[ -~]?", block)))
         if not name.startswith("utf"):
             self.remark(f"is not UTF-8, and was read as {name}; if letters look wrong, give --encoding")
         return name

@@ -72,6 +72,8 @@ def test_no_double_space_is_left_where_an_aside_was_taken_out_of_a_name():
         "Ada McTesk|Yann LeKite|Bo Du|Zoë Rey|XiaoYu Li|Mo DeVale",
         "Xiaolong (Luke) Rey|Karthik S|Paul STRANG|Ada van der Tesk",
         "Mo DeVale",
+        "Mo Yarrel Jr.|Nia K. S.|Ada VanderTesk|Bo Li",
+        "Mo K.Yarrel|Ada Tesk",
     ],
 )
 def test_names_with_nothing_between_them(names):

@@ -135,3 +135,9 @@ def test_table_with_a_paper_to_a_column(papers):
 def test_a_row_that_happens_to_name_fields_is_no_header(papers):
     text = "title,type,year\nAbstracts,Conference,\nTitle,Journal,2024\nKites,Journal,2024\n"
     assert papers(text).titles == ["Abstracts", "Title", "Kites"]
+
+
+def test_what_was_taken_for_a_number_is_as_it_was_written(papers):
+    [one] = papers("title;volume;issue;pages;arxiv;rating\n2.0;12.0;3,0;4.1;2401,12345;6,5\n")
+    assert (one.title, one.volume, one.issue, one.pages) == ("2.0", "12", "3", "4.1")
+    assert (one.arxiv, one.rating) == ("2401.12345", 6.5)

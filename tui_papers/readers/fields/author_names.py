@@ -25,7 +25,8 @@ _ASIDE = re.compile(r"[(（](?:[^()（）]|\([^()]*+\)){0,400}+[)）](?=\s{0,9}(
 _MARKS = "*†‡§¶⋆∗✉¹²³⁴⁵⁶⁷⁸⁹⁰0123456789 ,;"
 _STRONG_SEPARATOR = re.compile(r"(?<!\\);|[|；、·•]|(?<!:)//")
 _LETTER_PAIR = re.compile(r"(?<=[^\W\d_A-Z])(?<!Mc)(?<!Mac)(?=[^\W\d_a-z])|(?<=[ A-Z][A-Z])(?=[A-Z][a-z])")
-_PREFIX = re.compile(r" (?:D[aeiu]|De[ls]|L[aeo]|V[ao]n|Fitz|[AE]l|St|[A-Z])$")  # as in LeCun
+_PREFIX = re.compile(r" (?:D[aeiu]|De[ls]|L[aeo]|V[ao]n(?:der?)?|Fitz|[AE]l|St|[A-Z])$")  # as in LeCun
+_LAST_STOP = re.compile(r" [JS]r\.(?=\w)| [A-Z]\.(?=[A-Z][a-z]++ [A-Z])")  # that ends a name
 _AND = re.compile(r"(?:^| )(?:and|AND|&) ")
 _NOBODY = re.compile(
     r"others|[^\s@]++@\S++|et\.? al\.?|\W*|n/a|nan|null|none|\[no author name available\]|等", re.I
@@ -160,6 +161,7 @@ def _unglued(text: str) -> list[str]:
     cuts = [
         at for at in places if text[at].isupper() and text[at - 1].islower() != ("A" <= text[at - 1] <= "Z")
     ]
+    cuts = sorted([*cuts, *(stop.end() for stop in _LAST_STOP.finditer(text))])
     names: list[str] = []
     for start, end in pairwise([0, *cuts, len(text)]):
         part = text[start:end]

@@ -20,6 +20,7 @@ _QUOTED = re.compile(r'"[^"]*+"?')
 _HEADLESS_ROW = re.compile(r'[^\t]{15,300}\t[^\t]{100}|(?:"[^"]{15,300}"|[^",]{15,300}),"[^"]{100}')
 _NUMBERED_AUTHOR = re.compile(r"author[ _.]?\d{1,3}(?:[ _]name)?", re.I)
 _FORMULA = re.compile(r'="([^"]*+)"')  # EBSCO keeps a spreadsheet from changing numbers so.
+_RESPELT = re.compile(r"(\d++)[.,](\d++)")  # as a number: 12.0 by pandas, 2401,12345 by a spreadsheet
 _TOTAL = re.compile(r"(?:grand )?totals?:?|合计|总计", re.I)
 _GUARD = re.compile(r"'(?:\s*[=+\-@＝＋－＠]|\t)")
 
@@ -241,6 +242,12 @@ def _row(columns: list[tuple[int, str]], cells: list[str]) -> dict[str, str]:
                 if _GUARD.match(cell)
                 else (quoted[1] if (quoted := _FORMULA.fullmatch(cell)) else cell)
             )
+        elif cell[:1].isdigit() and (number := _RESPELT.fullmatch(cell)):
+            field = field_named(name)
+            if field in ("volume", "issue", "pages") and number[2] == "0":
+                cell = number[1]
+            elif field == "arxiv":
+                cell = f"{number[1]}.{number[2]}"
         if not row.get(name):
             row[name] = cell
         elif cell and name.lower() == "author":  # one column for each

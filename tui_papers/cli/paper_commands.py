@@ -53,20 +53,22 @@ def browse(paths: tuple[str, ...], query: str | None, **reading: Any) -> None:
 def search(query: tuple[str, ...], limit: int | None, as_json: bool, **where: Any) -> int:
     """List the papers that match, best first.
 
-    With no query, list all in source order. A terminal gets the first ten; a pipe gets all.
+    With no query, list all in source order. A terminal gets up to ten; a pipe gets all.
     """
     with opened(**where) as library:
         results = answered(library, query)
-        shown = limit or (SCREENFUL if os.isatty(1) and not as_json else None)
-        papers = islice(results, shown)
+        fitted, shown = os.isatty(1) and not (limit or as_json), 0
+        papers = islice(results, SCREENFUL if fitted else limit or None)
         if as_json:
             printing.as_json(library.exports.prepared(papers, "jsonl"))
         else:
-            printing.as_list(papers, results.highlighter, timed=results.order is Order.TIME)
+            shown = printing.as_list(
+                papers, results.highlighter, timed=results.order is Order.TIME, fitted=fitted
+            )
         if not results and not as_json and not results.hint:
             advice = "Try fewer words." if library.size else "The library is empty; see `tui-papers add -h`."
             tell(f"Nothing matches. {advice}")
-        elif shown and not limit and results.count > shown:
+        elif fitted and results.count > shown:
             tell(f"{shown} of {results.count:,} matches; -n shows more")
         return 0 if results else NOTHING_MATCHED
 

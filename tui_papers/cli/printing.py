@@ -1,5 +1,6 @@
 """Print papers, for a terminal or for a pipe."""
 
+import math
 import os
 import sys
 import textwrap
@@ -16,6 +17,8 @@ from tui_papers.text.descriptions import byline, details, joined, slot, standing
 
 if TYPE_CHECKING:
     from tui_papers.core.document import Document
+
+_AROUND_A_LIST = 3  # rows: the count, the prompt, and a correction or the last words of ssh
 
 
 def _styled(text: str, **style: Any) -> str:
@@ -62,15 +65,22 @@ def _entry(paper: Paper, highlighter: Highlighter, room: int, timed: bool) -> li
     return lines + [_highlighted(text, highlighter) for text in below if text]
 
 
-def as_list(papers: Iterable[Paper], highlighter: Highlighter, *, timed: bool) -> None:
-    apart = False
+def as_list(papers: Iterable[Paper], highlighter: Highlighter, *, timed: bool, fitted: bool = False) -> int:
+    """Returns how many were printed. If `fitted`, it stops before the best would scroll off the terminal."""
+    apart, printed = False, 0
+    rows = (os.get_terminal_size(1).lines if fitted else 0) or math.inf
     for paper in papers:
         indent = " " * (len(paper.id) + 2)
+        lines = _entry(paper, highlighter, _width() - len(indent), timed)
+        rows -= len(lines) + (paper.near and not apart)
+        if printed and rows < _AROUND_A_LIST:
+            break
         if paper.near and not apart:
             apart = True
             print(_styled("close matches:", dim=True))
-        lines = _entry(paper, highlighter, _width() - len(indent), timed)
         print(f"{_styled(paper.id, dim=True)}  " + f"\n{indent}".join(lines))
+        printed += 1
+    return printed
 
 
 def whole(paper: Paper) -> str:

@@ -4,6 +4,7 @@ import base64
 import re
 import shlex
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -244,3 +245,14 @@ def test_a_launch_loads_only_what_its_first_screen_needs(file):
         "tui_papers.writers",
     )
     assert loaded.isdisjoint(late)
+
+
+@pytest.mark.parametrize("height", [12, 24, 100])
+def test_a_search_leaves_its_best_match_on_the_screen(height):
+    best = subprocess.run([APP, "search", "-n1", "model"], capture_output=True, text=True).stdout.split()[0]
+    with Console(APP, "search", "model", size=(80, height)) as console:
+        lines = console.wait_for("-n shows more").screen.display
+    assert lines[0].startswith(best)
+    shown = sum(bool(re.match("[0-9a-f]{12}  ", line)) for line in lines)
+    assert any(line.startswith(f"{shown} of ") for line in lines)
+    assert (shown == 10) == (height == 100)

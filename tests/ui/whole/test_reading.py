@@ -171,3 +171,11 @@ def test_a_cited_paper_is_added_by_its_arxiv_id(tmp_path, server):
     with window(query="title:owls author:example") as app:
         assert "Not in your library · arxiv:1901.00001" in app.type("w]]j\n").screen
         assert "In your library: In the Dark" in app.press("enter").screen
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 24), (120, 30)])
+def test_a_menu_shows_all_its_keys(tmp_path, size):
+    with reading(tmp_path, size=size) as app:
+        for keys in ("y", "\x1bwjy"):
+            screen = app.type(keys).screen
+            assert "l  link" in screen and "s  show all" in screen

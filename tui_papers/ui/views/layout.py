@@ -3,6 +3,7 @@
 from textual.geometry import Region, Size
 
 from tui_papers.ui.state.dialogs import PaneName as PaneName
+from tui_papers.ui.state.dialogs import Picker
 from tui_papers.ui.state.shown import Focus, State
 
 PROSE_WIDTH = 88
@@ -28,6 +29,13 @@ def paper_margin(width: int) -> int:
     return max(2 if width > 20 else 1, (width - _PAPER_WIDTH) // 2)
 
 
+def _menu_rows(state: State) -> int:
+    """A menu shows all its keys at once."""
+    dialog = state.dialog
+    options = dialog.shown if isinstance(dialog, Picker) else []
+    return len(options) + 1 if all(option.key for option in options) else 0
+
+
 def _around_a_paper(state: State, body: int) -> dict[PaneName, Region]:
     """A wide screen has the outline beside it. A small dialog stands under it, and a large one in its place."""
     width, height = state.terminal[:2]
@@ -37,7 +45,7 @@ def _around_a_paper(state: State, body: int) -> dict[PaneName, Region]:
         return {dialog.pane: Region(left, _HEADER, width - 2 * left, body)}
     left = min(44, width - _PAPER_WIDTH - 7) if width >= _OUTLINE_FROM else 0
     if dialog or height >= 30:
-        rows = body * 2 // 5 if dialog else 0
+        rows = max(body * 2 // 5, _menu_rows(state)) if dialog else 0
         body -= rows + 1
         regions[PaneName.BASE] = Region(0, _HEADER + body, width, 1)
         if dialog:
@@ -77,7 +85,7 @@ def layout(state: State) -> dict[PaneName, Region]:
             "stacked"
         ):  # The abstract gets most of the screen, unless a search or a dialog needs the list's room.
             is_busy = dialog.pane is PaneName.LIST if dialog else state.focus is Focus.SEARCH
-            rows = max(3, (height - 18) // 2, body * 2 // 5 * is_busy)
+            rows = max(3, (height - 18) // 2, body * 2 // 5 * is_busy, _menu_rows(state))
             rows = body - min(8, body // 3) if dialog and dialog.place == "both" else rows
             return top | {
                 PaneName.LIST: Region(0, 2, width - 1, rows),

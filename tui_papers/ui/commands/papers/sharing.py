@@ -26,8 +26,9 @@ def _copy(window: Window, what: str, text: str) -> None:
     if window.desktop.copy(text):
         window.tell(f"Copied the {what}")
     else:
-        keys = f"{window.key('copy')} s"
-        window.tell(f"Sent the {what} to the terminal's clipboard; if it is not there, {keys} shows it")
+        window.tell(
+            f"Sent the {what} to the terminal's clipboard; failing that, {window.key('copy')} s shows it"
+        )
 
 
 def open_link(window: Window, paper: Paper) -> None:

@@ -84,3 +84,19 @@ def test_the_app_syncs_at_start_on_change_and_on_leaving(home, tmp_path, monkeyp
         app.type("/tides 2\nnfrom here")
     other.sync()
     assert other.marks(2).note == "from here" and len(listed("is:kept")) == 2
+
+
+def test_tab_completes_the_path_of_a_draft(file, tmp_path, monkeypatch):
+    (tmp_path / "thesis").mkdir()
+    (tmp_path / "thesis/my draft.md").write_text("Differential privacy for the sensors of an orchard.")
+    monkeypatch.chdir(tmp_path)
+    with window(file) as app:
+        assert "Orchard" in app.type("/like:file:the\t\t\n").row
+        assert app.window.query == 'like:"file:thesis/my draft.md" '
+
+
+def test_only_headings_that_the_papers_can_have_are_offered(tmp_path):
+    with window() as app:
+        assert "by topic" in app.type(f"ee{tmp_path}/club.md\n").screen
+        assert "by session" not in app.screen and "by tag" not in app.screen
+        assert "by tag" in app.type(f"\x1btclub\nee{tmp_path}/club.md\n").screen

@@ -124,3 +124,10 @@ def test_the_offer_to_put_the_bundled_abstracts_aside_is_made_until_it_is_answer
     with window() as app:
         assert "aside" not in app.pane("rule")
         assert f"{papers} papers" in app.screen
+
+
+@pytest.mark.parametrize("size", [(60, 12), (80, 24), (120, 40)])
+def test_a_hint_is_given_once(app, size):
+    assert app.resize(*size).type("/is:kpet").screen.count("did you mean is:kept?") == 1
+    assert app.type("\n").screen.count("did you mean is:kept?") == 1
+    assert "esc back" in app.pane("status")

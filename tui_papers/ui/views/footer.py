@@ -109,7 +109,7 @@ def footer(state: State) -> list[Line]:
     if state.focus is Focus.SEARCH and (options := state.search.completions):
         others = painted(look, "  " + " ".join(options[1:]), look.dim)
         return [clipped(look, [(" tab ", look.key), *painted(look, options[0].strip()), *others], width)]
-    if hint := state.listing.results.hint:
+    if state.listing.results and (hint := state.listing.results.hint):  # An empty list shows it itself.
         return [clipped(look, painted(look, f" {hint}", look.star), width)]
     if state.focus is Focus.SEARCH:
         enter = ("enter", "pick" if state.setup.picking else "to the list")

@@ -1,5 +1,6 @@
 """Complete the filter name or value that is being typed in a query."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -7,6 +8,7 @@ from tui_papers.core.errors import SettingsError
 from tui_papers.library import Library
 from tui_papers.query.editing import spell
 from tui_papers.query.syntax import Filter, terms
+from tui_papers.ui.commands.source_changes import paths_from
 from tui_papers.ui.state.draft import Draft
 from tui_papers.ui.state.overviews import Begun
 from tui_papers.ui.state.shown import Focus, State
@@ -48,6 +50,9 @@ def _others(library: Library, draft: Draft) -> tuple[int, list[str]]:
         is_start = last.value and not last.quoted
         names = (name for name in Filter if is_start and name.startswith(last.value))
         return start, [f"{name}:" for name in names if library.has_choices(name)]
+    if last.name is Filter.LIKE and last.value.startswith("file:"):
+        paths = paths_from(last.value.removeprefix("file:"))[:_MOST]
+        return start, [spell(last.name, f"file:{path}") + " " * (not path.endswith(os.sep)) for path in paths]
     wanted = last.value.casefold()
     values = []
     with suppress(SettingsError):  # The search itself reports saved searches that cannot be read.

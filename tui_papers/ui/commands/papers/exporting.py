@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tui_papers.core.errors import ExportError
 from tui_papers.core.paper import Paper
 from tui_papers.core.progress import Progress
+from tui_papers.query.syntax import Filter
 from tui_papers.text.descriptions import counted
 from tui_papers.ui.commands.searching import current_results
 from tui_papers.ui.state.dialogs import Option, Prompt, menu, question
@@ -101,6 +102,7 @@ def _ask_headings(window: Window, order: _Order) -> None:
     options = [
         Option(f"by {by}", partial(_ask_notes, window, order._replace(group_by=by)), key=_GROUP_KEYS[by])
         for by in writers.FORMATS[order.format].groups
+        if window.library.has_choices(Filter(by))
     ]
     if not options or order.size == 1:
         return _ask_notes(window, order)

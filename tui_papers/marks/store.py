@@ -188,6 +188,9 @@ class MarkStore:
         with schema.transaction(db) as counter:
             result = write(db, counter)
         self._has_written = True
+        with suppress(OSError):  # Our own change is no reason to open the file again.
+            if (state := self._folder.state()) and self._state and state[0] == self._state[0]:
+                self._state = state
         return result
 
     def _connection(self) -> sqlite3.Connection | None:

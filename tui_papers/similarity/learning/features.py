@@ -6,6 +6,7 @@ time nor memory grows with a large index.
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain
 from zipfile import BadZipFile
 from zlib import crc32
@@ -18,11 +19,13 @@ from tui_papers.core.paper import Record
 from tui_papers.index.matches import EVERYTHING, any_term
 from tui_papers.index.reader import Index
 from tui_papers.index.tokens import words
+from tui_papers.similarity.learning.memory import Memory
 from tui_papers.similarity.learning.rows import Floats, Places, Row, Rows
 from tui_papers.similarity.learning.tuning import TUNED, Tuning
 from tui_papers.storage.atomic_files import replacing
 
 WHOLE = 10_000  # An index of up to this many papers is its own sample.
+TABLED = 1_000  # Of up to this many, the product of every two is kept.
 _SAMPLE = 3_000
 _SPARE = 1 << 16  # columns, shared by the words that are too rare in the sample to have their own
 _LONGEST_TEXT, _FULL_LENGTH = 5_000, 400  # characters; words and pairs
@@ -63,17 +66,30 @@ class Features:
         path = index.directory / f"features-{crc32(repr(tuning[:3]).encode()):x}.state"
         try:
             with path.open("rb") as file, np.load(file) as saved:
-                self._terms, self._papers, columns, values, sizes = saved.values()
+                self._terms, self._papers, self._columns, columns, values, sizes, self.table = saved.values()
             sample = Rows(columns.astype(np.intp), values, sizes)
         except (OSError, ValueError, EOFError, BadZipFile):
             sample = self._sampled()
-            arrays = (self._terms, self._papers, sample.columns.astype(np.int32), sample.values, sample.sizes)
+            self.table = sample.table() if size == len(index) <= TABLED else np.zeros((0, 0), np.float32)
+            terms = (self._terms, self._papers, self._columns)
+            cells = (sample.columns.astype(np.int32), sample.values, sample.sizes)
             # Another process may have replaced the index meanwhile, and its folder with it.
             with suppress(OSError), replacing(path, durable=False) as written:
-                np.savez(written.buffer, *arrays)
-        self.width = len(self._terms) + _SPARE
+                np.savez(written.buffer, *terms, *cells, self.table)
         self.average = sample.total(np.full(size, 1 / size, np.float32), self.width)
+        self.average_square = float(np.square(self.average).sum())
         self.sample, self._rows = sample, dict(zip(self.ids, sample.split(), strict=True))
+        self.memory = Memory(self.average)
+        self.places = {paper: place for place, paper in enumerate(self.ids)}  # in the sample
+
+    @property
+    def width(self) -> int:
+        return len(self._terms) + _SPARE
+
+    @cached_property
+    def to_average(self) -> Floats:
+        """The product of each paper of the sample with the average one."""
+        return self.sample.times(self.average)
 
     def of_ids(self, ids: Iterable[str]) -> dict[str, Row]:
         """The rows of those that the index has, in the same order."""
@@ -102,6 +118,8 @@ class Features:
         terms, papers = np.unique(np.concatenate([terms for terms, _, _ in batches]), return_counts=True)
         shared = (papers > 1) | (terms == 0)
         self._terms, self._papers = terms[shared], papers[shared].astype(np.float32)
+        # The commonest come first, so that the weights that are fetched most lie together.
+        self._columns = (-self._papers).argsort(kind="stable").argsort()
         return Rows.of([row for batch in batches for row in self._weighed(*batch).split()])
 
     def _looked_up(self, terms: Hashes) -> tuple[Places, Floats]:
@@ -111,7 +129,9 @@ class Features:
         places[order] = self._terms.searchsorted(terms[order]).clip(max=len(self._terms) - 1)
         known = self._terms[places] == terms
         spare = len(self._terms) + (terms >> 1) % _SPARE
-        return np.where(known, places, spare), np.where(known, self._papers[places], np.float32(1))
+        return np.where(known, self._columns[places], spare), np.where(
+            known, self._papers[places], np.float32(1)
+        )
 
     def _weighed(self, terms: Hashes, counts: Floats, sizes: Places) -> Rows:
         columns, papers = self._looked_up(terms)

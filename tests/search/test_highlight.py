@@ -1,3 +1,4 @@
+import random
 from itertools import pairwise
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui_papers.index.tokens import located, words
+from tui_papers.search import highlight
 from tui_papers.search.highlight import Highlighter
 
 
@@ -55,3 +57,19 @@ def test_spans_are_ordered_apart_and_inside_the_text(text, query):
 def test_every_word_of_a_text_is_lit_by_searching_for_it(text):
     for word, start, end in located(text):
         assert any(a <= start and end <= b for a, b in Highlighter(frozenset({word})).spans(text))
+
+
+PIECES = ["Self", "sup", "er", "C", "++", "#", "-", "-", " ", " ", "Mül", "ler", "–", "3D", "β", "_", "."]
+WORDS = ["selfsup", "self", "c", "plusplus", "sharp", "muller", "beta", "3d", "super", "er"]
+
+
+def test_spans_are_those_of_a_reading_of_every_word(monkeypatch):
+    rng, cases = random.Random(1), []
+    for _ in range(3_000):
+        forms, prefixes, run = (tuple(rng.sample(WORDS, rng.randrange(3))) for _ in range(3))
+        text = "".join(rng.choices(PIECES, k=rng.randrange(8)))
+        cases.append((Highlighter(frozenset(forms), prefixes, (run,) * bool(run)), text))
+    found = [wanted.spans(text) for wanted, text in cases]
+    assert sum(map(bool, found)) > 300
+    monkeypatch.setattr(highlight, "_may_match", lambda *_: True)
+    assert found == [list(highlight._spans.__wrapped__(wanted, text, 1)) for wanted, text in cases]

@@ -267,6 +267,9 @@ class Library:
             results.hint = results.hint or self._by_meaning.failure
         return results
 
+    def get_ready_to_search(self) -> None:
+        searcher.get_ready(self._scope)
+
     def is_current(self, results: Results) -> bool:
         """Whether they come from the sources as they are now."""
         return results.is_from(self._scope)

@@ -1,6 +1,7 @@
 """Find where a query's words stand in a text."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from tui_papers.index.tokens import located, words
@@ -25,29 +26,7 @@ class Highlighter(NamedTuple):
 
     def spans(self, text: str, *, shortest_prefix: int = 1) -> list[Span]:
         """The matching stretches of the text, in order and apart from each other."""
-        if not self:
-            return []
-        found = list(located(text))
-        sequence = [word for word, _, _ in found]
-        prefixes = tuple(prefix for prefix in self.prefixes if len(prefix) >= shortest_prefix)
-        spans: list[Span] = []
-        for place, (word, start, end) in enumerate(found):
-            stop = end if word in self.forms or word.startswith(prefixes) else 0
-            compound, last = word, place
-            while not stop and last + 1 < len(found) and last < place + 5:
-                if text[found[last][2] : found[last + 1][1]] not in ("-", "‐", "‑", "–"):
-                    break
-                last += 1
-                compound += sequence[last]
-                stop = found[last][2] if compound in self.forms or compound.startswith(prefixes) else 0
-            for run in self.runs:
-                if run[0] == word and tuple(sequence[place : place + len(run)]) == run:
-                    stop = max(stop, found[place + len(run) - 1][2])
-            if stop and spans and start <= spans[-1][1]:
-                spans[-1] = (spans[-1][0], max(stop, spans[-1][1]))
-            elif stop:
-                spans.append((start, stop))
-        return spans
+        return list(_spans(self, text, shortest_prefix)) if self else []
 
     def covers(self, text: str) -> bool:
         """Whether the text shows about as many different matches as the query has parts."""
@@ -76,3 +55,39 @@ class Highlighter(NamedTuple):
         if end < len(text) and " " in text[first_end:end]:
             end = text.rfind(" ", first_end, end)
         return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+
+
+def _may_match(text: str, starts: Iterable[str]) -> bool:
+    """False only if no word of it can begin with one of these, alone or joined to the next by a hyphen."""
+    if not text.isascii() or "+" in text or "#" in text:
+        return True
+    return any(map(text.lower().replace("-", "").__contains__, starts))
+
+
+@lru_cache(256)  # A frame asks for most texts several times.
+def _spans(wanted: Highlighter, text: str, shortest_prefix: int) -> tuple[Span, ...]:
+    prefixes = tuple(prefix for prefix in wanted.prefixes if len(prefix) >= shortest_prefix)
+    starts = [*wanted.forms, *prefixes, *(run[0] for run in wanted.runs)]
+    if not _may_match(text, starts):
+        return ()
+    found, initials = list(located(text)), {start[:1] for start in starts}
+    sequence = [word for word, _, _ in found]
+    spans: list[Span] = []
+    for place in [place for place, word in enumerate(sequence) if word[:1] in initials]:
+        word, start, end = found[place]
+        stop = end if word in wanted.forms or word.startswith(prefixes) else 0
+        compound, last = word, place
+        while not stop and last + 1 < len(found) and last < place + 5:
+            if text[found[last][2] : found[last + 1][1]] not in ("-", "‐", "‑", "–"):
+                break
+            last += 1
+            compound += sequence[last]
+            stop = found[last][2] if compound in wanted.forms or compound.startswith(prefixes) else 0
+        for run in wanted.runs:
+            if run[0] == word and tuple(sequence[place : place + len(run)]) == run:
+                stop = max(stop, found[place + len(run) - 1][2])
+        if stop and spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(stop, spans[-1][1]))
+        elif stop:
+            spans.append((start, stop))
+    return tuple(spans)

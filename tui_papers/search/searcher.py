@@ -12,6 +12,7 @@ from tui_papers.search.matching import cite_keys
 from tui_papers.search.planner import Plan
 from tui_papers.search.results import Hits, LatestFirst, Results
 from tui_papers.search.scope import Embedded, Scope
+from tui_papers.text import plain
 
 
 def answer(scope: Scope, query: Query, embedded: Embedded) -> Results:
@@ -73,6 +74,12 @@ def _ranked(plan: Plan, hits: Hits, embedded: Embedded) -> Results:
         visible=plan.visible,
         wants_meaning=candidates.wants_meaning,
     )
+
+
+def get_ready(scope: Scope) -> None:
+    """Load what the first letters of a search would wait for: the ranking, the spelling, and markup's renderers."""
+    answer(scope, parse("mispel"), lambda: None)
+    plain("<i>$x$</i>")
 
 
 def find(scope: Scope, prefix: str) -> Paper | None:

@@ -17,6 +17,8 @@ def due(state: State) -> Iterator[tuple[float, Callable[[Window], None]]]:
     """Commands, each with the seconds of rest that it waits for."""
     for others in (learning, completion, mining):
         yield from others.due(state)
+    if state.focus is Focus.SEARCH and not state.search.is_ready:
+        yield 0.02, _get_ready
     if state.dialog:
         from tui_papers.ui.commands.overviews import topics
 
@@ -34,6 +36,12 @@ def due(state: State) -> Iterator[tuple[float, Callable[[Window], None]]]:
             yield 0.3, _find_nearest
         if not state.reader.is_viewed:
             yield 0 if state.focus is Focus.READER else 2, _note_the_view
+
+
+def _get_ready(window: Window) -> None:
+    window.state.search.is_ready = True
+    work = window.library.get_ready_to_search
+    window.start(Job(lambda _: work(), lambda _: None, background="ready", is_heavy=True))
 
 
 def _find_nearest(window: Window) -> None:

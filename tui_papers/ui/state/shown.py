@@ -67,6 +67,7 @@ class SearchLine:
     draft: Draft = field(default_factory=Draft)
     completions: tuple[str, ...] = ()
     asked: Begun | None = None  # the name whose completions another thread was last asked for
+    is_ready: bool = False  # whether the library was told to load what a search needs
     names: tuple[Begun | None, Sequence[str]] = (None, ())  # its last answer
 
 

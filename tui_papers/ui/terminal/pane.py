@@ -1,6 +1,7 @@
 """The one kind of widget: a rectangle of lines that sends the terminal only the rows that changed."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import takewhile, zip_longest
 
 from rich.cells import cell_len
@@ -21,6 +22,13 @@ def _changed_width(old: Line, new: Line) -> int:
         return max(widths)
     same = takewhile(lambda pair: pair[0] == pair[1], zip(reversed(old), reversed(new), strict=False))
     return widths[0] - sum(cell_len(text) for (text, _), _ in same)
+
+
+@lru_cache(512)
+def _strip(line: tuple[tuple[str, Style], ...], base: Style, width: int) -> Strip:
+    """Textual asks for every row beside one that has changed."""
+    segments = [Segment(text, base + style) for text, style in line if text]
+    return Strip(Segment.simplify(Segment.adjust_line_length(segments, width, base)), width)
 
 
 class InputScreen(Screen[None], inherit_bindings=False, inherit_css=False):
@@ -63,9 +71,6 @@ class Pane(Widget, inherit_css=False):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Textual's own would add borders, padding and colour filters, of which a pane has none.
-        return [self.render_line(row).crop(crop.x, crop.right) for row in crop.line_range]
-
-    def render_line(self, y: int) -> Strip:
-        line = self.lines[y] if y < len(self.lines) else []
-        strip = Strip([Segment(text, self._base + style) for text, style in line if text])
-        return strip.adjust_cell_length(self.size.width, self._base).simplify()
+        width, lines = self.size.width, self.lines
+        rows = (tuple(lines[row]) if row < len(lines) else () for row in crop.line_range)
+        return [_strip(line, self._base, width).crop(crop.x, crop.right) for line in rows]

@@ -1,7 +1,6 @@
 """Draw the list of papers, each as one unit, and the bar that shows the place in it."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import accumulate, islice, takewhile
 
 from tui_papers.core.paper import Paper
@@ -41,11 +40,6 @@ def is_compact(state: State) -> bool:
 # Which rows are in view
 
 
-@lru_cache(512)
-def _title_lines(title: str, room: int) -> int:
-    return min(2, len(line_bounds(title, room)))
-
-
 def _fitting(state: State, places: Iterable[int], share: float = 1) -> int:
     """How many of these rows fit into a share of the pane; at least one."""
     results, look, (width, height) = state.listing.results, look_of(state), size_of(state, PaneName.LIST)
@@ -55,7 +49,8 @@ def _fitting(state: State, places: Iterable[int], share: float = 1) -> int:
         if compact:
             return 1
         paper = results[place]
-        return _title_lines(look.text(paper.title), room) + 1 + bool(excerpt(state, paper, room - _HANG - 2))
+        title = min(2, len(line_bounds(look.text(paper.title), room)))
+        return title + 1 + bool(excerpt(state, paper, room - _HANG - 2))
 
     height -= bool(results.near)  # for their heading
     return max(1, len(list(takewhile(lambda used: used <= height * share, accumulate(map(lines, places))))))

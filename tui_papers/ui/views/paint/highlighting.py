@@ -27,8 +27,8 @@ def marked(
     under: Iterable[Span] = (),
 ) -> Line:
     """Text with the styles of its `source`, the user's standing interests, and the query's matches."""
-    look, rendered, spans = look_of(state), styled(source), list(under)
-    if rendered.text == text:
+    look, spans = look_of(state), list(under)
+    if source and (rendered := styled(source)).text == text:
         spans += [(a, b, look.markup[style]) for a, b, style in rendered.spans]
     spans += [(a, b, look.interest) for a, b in _interests(tuple(state.setup.settings.interests)).spans(text)]
     match = look.quiet_match if base is look.dim else look.match

@@ -1,7 +1,8 @@
 """Lay styled text out in lines of cells. Text never passes through markup, so brackets stay brackets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from rich.cells import cell_len, set_cell_size
@@ -22,7 +23,8 @@ def width_of(line: Line) -> int:
 
 def painted(look: Look, text: str, base: Style = NO_STYLE, spans: Iterable[Span] = ()) -> Line:
     """The text in pieces; where spans overlap, the later one wins."""
-    spans = list(spans)
+    if not (spans := list(spans)):
+        return [(look.text(text), base)] if text else []
     cuts = sorted({0, len(text), *(cut for start, end, _ in spans for cut in (start, end))})
     return [
         (look.text(text[a:b]), sum((style for start, end, style in spans if start <= a < end), base))
@@ -58,9 +60,12 @@ def spread(look: Look, left: Line, right: Line, width: int) -> Line:
     return [*left, (" " * (width - width_of(left) - width_of(right)), NO_STYLE), *right]
 
 
-def line_bounds(text: str, width: int) -> list[tuple[int, int]]:
+@lru_cache(512)
+def line_bounds(text: str, width: int) -> Sequence[tuple[int, int]]:
     """Where each line starts and ends when the text is wrapped."""
     width = max(2, width)
+    if len(text) <= width and text.isascii() and text.isprintable():
+        return [(0, len(text))]
     bounds, start, used = [], 0, 0
     for found in _UNBROKEN.finditer(text):
         if found[0] == "\n":

@@ -1,6 +1,7 @@
-"""Load Textual without the parts that the app never uses, and that are a tenth of its launch."""
+"""Load Textual without the parts that the app never uses, and that are a fifth of its launch."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
@@ -8,19 +9,34 @@ _UNUSED = {
     "textual.command": "CommandListItem CommandPalette DiscoveryHit Hit Hits Provider SimpleProvider",
     "textual.widgets._toast": "ToastRack",
 }
+# Textual and Rich only call what they take from these, and seldom.
+SELDOM = """
+base64 difflib mimetypes pickle uuid rich.markup rich.padding rich.panel rich.table rich.tree
+textual.canvas textual.css._help_text textual.file_monitor textual.markup
+"""
+
+
+class _Later(ModuleType):
+    """Stands in for a module, and imports it when one of its functions or classes is called."""
+
+    def __getattr__(self, name: str) -> Callable[..., object]:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lambda *args, **named: getattr(import_module(self.__name__), name)(*args, **named)
 
 
 def load_textual() -> None:
     """Only for a process that is the app: afterwards, Textual has no palette or toasts, and asyncio no TLS."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        try:
-            import_module("asyncio")
-        finally:
-            del sys.modules["ssl"]  # Downloads need it, but not through asyncio.
     for name, classes in _UNUSED.items():
         stand_in = sys.modules.setdefault(name, ModuleType(name))
         vars(stand_in).update(
             {one: type(one, (), {}) for one in classes.split() if one not in vars(stand_in)}
         )
-    import_module("textual.app")
+    put_off = {name: _Later(name) for name in SELDOM.split()} | {"ssl": None}
+    put_off = {name: module for name, module in put_off.items() if name not in sys.modules}
+    sys.modules.update(put_off)  # type: ignore[arg-type]
+    try:
+        import_module("textual.app")
+    finally:
+        for name in put_off:  # Whoever imports one from now on gets the real one, as downloads need `ssl`.
+            del sys.modules[name]

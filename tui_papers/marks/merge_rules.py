@@ -16,7 +16,7 @@ MOST_KEYS, MOST_VERSIONS = 400, 32  # The keys are within what SQLite looks up a
 NOTE_DIVIDER = "\n\n---\n\n"
 
 # A note's id depends on its text, so this set is a stored format, and apart from the renderer's cleaning.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 T = TypeVar("T")
 
 
@@ -71,7 +71,7 @@ class Entry:
 
 def safe(text: str) -> str:
     """The text without what could steer a terminal."""
-    return text if text.isprintable() else _UNSAFE.sub("", text)
+    return text if text.isprintable() else re.sub(_UNSAFE, "", text)
 
 
 def timestamp(moment: datetime) -> str:

@@ -38,8 +38,9 @@ from tui_papers.text import plain
 MOST_WORDS = 100  # Of a pasted abstract, this many are plenty.
 _MOST_OWNERS = 5  # papers whose code has one name
 _FIRST = 10_000.0  # More than words can score.
-_CONTRACTED = re.compile(
-    r"(?i)^((?:do|does|did|is|are|ca|wo|should|could|would)n(?=t)|(?:what|that|who|where|there)(?=s)|you(?=re))(t|s|re)$"
+_CONTRACTED = (
+    r"(?i)^((?:do|does|did|is|are|ca|wo|should|could|would)n(?=t)"
+    r"|(?:what|that|who|where|there)(?=s)|you(?=re))(t|s|re)$"
 )
 _PAPER_ID = re.compile(rf"[0-9a-f]{{{ID_LENGTH}}}")
 
@@ -60,7 +61,7 @@ def _as_written(typed: list[str]) -> list[str]:
     lower = [word.lower().strip(".,()") for word in typed]
     others = {at + step for at, pair in enumerate(pairwise(lower)) if pair == ("et", "al") for step in (0, 1)}
     kept = [word for at, word in enumerate(typed) if at not in others] or typed
-    return [_CONTRACTED.sub(r"\g<1>'\g<2>", word) for word in kept]
+    return [re.sub(_CONTRACTED, r"\g<1>'\g<2>", word) for word in kept]
 
 
 def _is_address(one: Term) -> bool:
@@ -190,7 +191,8 @@ class Plan:
 
     def _titled(self) -> set[str]:
         """The ids of the papers whose title or citation key is the whole query."""
-        text = self.query.text
+        if not (text := self.query.text):
+            return set()
         names = [verbatim_name(text)]
         if self.query.is_plain:
             names = [digest(name) for one in {text, plain(text)} if (name := "".join(words(one)))]

@@ -15,13 +15,13 @@ from tui_papers.query.editing import resolved
 from tui_papers.query.syntax import Filter, parse
 from tui_papers.search.marked import Marked
 from tui_papers.search.matching import paper_text
-from tui_papers.search.matching.nicknames import Name
 from tui_papers.search.matching.word_forms import expand
 from tui_papers.topics.catalogue import Topics
 
 if TYPE_CHECKING:
     from tui_papers.people.authors import Authors
     from tui_papers.people.institutions import Institutions
+    from tui_papers.search.matching.nicknames import Name
     from tui_papers.similarity.embeddings import Meaning
     from tui_papers.similarity.learning.features import Features
     from tui_papers.similarity.term_vectors import Profiles
@@ -40,6 +40,12 @@ def _kept(read: Callable[[DocAddress], T]) -> Callable[[DocAddress], T]:
 def _unmarked(index: Index, labels: Mapping[int, str], address: DocAddress) -> Paper:
     group = index.group(address)
     return group.paper(tuple(labels.get(file, "") for file in group.files))
+
+
+def _name(index: Index, text: Callable[[DocAddress], paper_text.PaperText], parts: tuple[str, ...]) -> "Name":
+    from tui_papers.search.matching.nicknames import Name  # A launch looks up no name.
+
+    return Name(index, text, parts)
 
 
 class Scope:
@@ -72,7 +78,7 @@ class Scope:
         self.expand = lru_cache(512)(partial(expand, index))
         self._paper = paper = _kept(partial(_unmarked, index, labels))
         self.text = _kept(lambda address: paper_text.read(address, paper(address)))
-        self.name = lru_cache(32)(partial(Name, index, self.text))
+        self.name = lru_cache(32)(partial(_name, index, self.text))
 
     @property
     def undismissed(self) -> Visible:

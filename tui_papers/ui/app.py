@@ -29,11 +29,11 @@ _PAGE = 0.35  # and a whole paper than this.
 
 
 class PapersApp(QuietApp, inherit_bindings=False, inherit_css=False):
-    DEFAULT_CSS = "PapersApp { background: ansi_default; color: ansi_default; }"
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, window: Window, driver: type[Driver] | None = None) -> None:
         super().__init__(driver_class=driver, ansi_color=True)
+        self.styles.background = self.styles.color = "ansi_default"
         self.go_without_pop_ups()
         self.window = window
         self.panes = {name: Pane() for name in PaneName}

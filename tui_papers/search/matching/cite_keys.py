@@ -9,16 +9,16 @@ from tui_papers.index.matches import any_term, combine, starting, term
 from tui_papers.index.reader import Index
 from tui_papers.search.scope import Scope
 
-_CITED = re.compile(r"(?:\\[a-z]*cite[a-z]*\*?\{|\[?@)?(.*?)[]},;.]*")
-_OURS = re.compile(r"([a-z0-9]+-([0-9a-f]{4}|[0-9a-f]{8}))(?:-([0-9a-f]{6}))?")
-_USUAL = re.compile(r"([a-z]{2,})[_:]?((?:19|20)\d\d)[_:]?(?:[a-z]|([a-z][a-z0-9]+))?")
-_MEMORABLE = re.compile(r"[a-z]+\d{4}[a-z][a-z0-9]*")
+_CITED = r"(?:\\[a-z]*cite[a-z]*\*?\{|\[?@)?(.*?)[]},;.]*"
+_OURS = r"([a-z0-9]+-([0-9a-f]{4}|[0-9a-f]{8}))(?:-([0-9a-f]{6}))?"
+_USUAL = r"([a-z]{2,})[_:]?((?:19|20)\d\d)[_:]?(?:[a-z]|([a-z][a-z0-9]+))?"
+_MEMORABLE = r"[a-z]+\d{4}[a-z][a-z0-9]*"
 _MOST_RIVALS = 200
 
 
 def _key(typed: str) -> str:
     """Without what LaTeX or Pandoc put around it."""
-    found = _CITED.fullmatch(typed.lower())
+    found = re.fullmatch(_CITED, typed.lower())
     return found[1] if found else typed
 
 
@@ -26,10 +26,10 @@ def papers_with(scope: Scope, typed: str) -> Match | None:
     index, key = scope.index, _key(typed)
     if any(map(str.isalnum, key)) and index.searcher.doc_freq("name", name := key_name(key)):
         return term("name", name)
-    holders = scope.given_key(key) if _MEMORABLE.fullmatch(key) else []
+    holders = scope.given_key(key) if re.fullmatch(_MEMORABLE, key) else []
     if holders and (given := [group.id for same in index.pair_up(holders)[1] for group in same]):
         return any_term("id", given)
-    if not (ours := _OURS.fullmatch(key)):
+    if not (ours := re.fullmatch(_OURS, key)):
         return None
     from tui_papers.writers.fields import citation_key  # Few queries look like this.
 
@@ -42,7 +42,7 @@ def papers_with(scope: Scope, typed: str) -> Match | None:
 
 def as_words(index: Index, typed: str) -> str:
     """`vaswani2017attention` as its three words, if that is an author; any other text as it is."""
-    usual = _USUAL.fullmatch(_key(typed))
+    usual = re.fullmatch(_USUAL, _key(typed))
     if usual and index.searcher.doc_freq("author", usual[1]) and not index.frequency(usual[0]):
         return " ".join(filter(None, usual.groups()))
     return typed

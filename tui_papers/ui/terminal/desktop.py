@@ -1,6 +1,6 @@
 """Reach outside the app: the clipboard, a web browser, an editor. No text ever passes through a shell."""
 
-import base64
+import binascii
 import os
 import re
 import sys
@@ -66,7 +66,7 @@ class Desktop:
                 return True
         # A default tmux drops a program's OSC 52, but sends its own.
         if not (os.environ.get("TMUX") and _feed("tmux load-buffer -w -", text)):
-            sequence = f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a"
+            sequence = f"\x1b]52;c;{binascii.b2a_base64(text.encode(), newline=False).decode()}\a"
             if os.environ.get("STY"):  # GNU screen passes on short pieces only.
                 pieces = (sequence[at : at + 76] for at in range(0, len(sequence), 76))
                 sequence = "".join(f"\x1bP{piece}\x1b\\" for piece in pieces)

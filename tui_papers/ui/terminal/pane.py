@@ -35,19 +35,21 @@ class InputScreen(Screen[None], inherit_bindings=False, inherit_css=False):
     """It has no keys or selection of its own, so all input goes on to the app."""
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "InputScreen { background: ansi_default; color: ansi_default; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.styles.background = self.styles.color = "ansi_default"
 
 
 class Pane(Widget, inherit_css=False):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Pane { position: absolute; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.place: Region | None = None
         self.lines: list[Line] = []
         self._base = Style()
-        self.display = False
+        self.display, self.styles.position = False, "absolute"
 
     def put(self, place: Region | None, base: Style) -> None:
         """Move the pane, or hide it. `base` holds a theme's colours."""

@@ -44,7 +44,7 @@ _STAND_INS = {
     "←": "<-",
     **dict(zip("∘⋅∣⟨⟩′", "o*|<>'", strict=True)),
 }
-_FOREIGN = re.compile(r"[⁰¹²³⁴-⁾ᵃ-ᵡᵫ-ᶿʰ-ʸ]+|[₀-ₜᵢ-ᵪⱼ]+|[^\x00-\x7f]")
+_FOREIGN = r"[⁰¹²³⁴-⁾ᵃ-ᵡᵫ-ᶿʰ-ʸ]+|[₀-ₜᵢ-ᵪⱼ]+|[^\x00-\x7f]"
 # Terminals disagree on the width of joined emoji, but not on that of their parts.
 _JOINERS = re.compile("[\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 
@@ -109,7 +109,7 @@ class Look:
         if text.isascii():
             return text
         text = _JOINERS.sub("", text)
-        return _FOREIGN.sub(lambda found: _in_ascii(found[0]), text) if self.ascii_only else text
+        return re.sub(_FOREIGN, lambda found: _in_ascii(found[0]), text) if self.ascii_only else text
 
 
 _look = cache(Look)

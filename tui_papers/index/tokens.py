@@ -8,7 +8,7 @@ from itertools import groupby
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from tui_papers.text.non_ascii import respelled
+from tui_papers.text.non_ascii import foreign, respelled
 
 _STOP_TEXT = """
 a about also am an and any are as at be been being but by can could did do does for from had has have how i if
@@ -17,11 +17,12 @@ they this those to us via was we were what when where whether which while who wh
 """
 STOP_WORDS = frozenset(_STOP_TEXT.split())
 
-_GAPS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+_GAPS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 SYMBOLS = {"++": "plusplus", "+": "plus", "#": "sharp"}  # They end a name, as in C++, TLA+ and C#.
 _SYMBOL = re.compile(r"\+(?:\+|(?<=[A-Za-z0-9]\+)(?!\w))|#(?<=[A-Za-z]#)(?!\w)")
 _PIECE = re.compile(rf"(?:[^\W_][\u0300-\u036f]*)+|{_SYMBOL.pattern}")
 _DIGRAPHS = {"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"}
+_MAY_BE_DIGRAPHS = frozenset("äöøüåÄÖØÜÅ\u212b\u0308\u030a")
 _STEMMER = TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stemmer("english")).build()
 _UNSPACED = (
     ("\u3040", "\u30ff"),
@@ -68,7 +69,9 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return fold(text).lower().encode().translate(_GAPS).decode().split()
+    if not text.isascii() or "+" in text or "#" in text:
+        text = fold(text).lower()
+    return text.encode().translate(_GAPS).decode().split()
 
 
 def name_words(name: str) -> list[str]:
@@ -92,7 +95,7 @@ def located(text: str) -> Iterator[tuple[str, int, int]]:
 
 def with_digraphs(text: str) -> dict[str, str]:
     """Each word that has an umlaut, with how a keyboard without one types it: dusseldorf, duesseldorf."""
-    if text.isascii():
+    if text.isascii() or _MAY_BE_DIGRAPHS.isdisjoint(foreign(text)):
         return {}
     text = unicodedata.normalize("NFC", text).lower()
     spelled = text
@@ -104,7 +107,8 @@ def with_digraphs(text: str) -> dict[str, str]:
 
 def indexable(text: str) -> str:
     """The folded text for tantivy to cut up, followed by other spellings: hyphenated words as one, and digraphs."""
-    text = fold(text) if text.isascii() else " ".join([fold(text), *with_digraphs(text).values()])
+    if not text.isascii() or "+" in text or "#" in text:
+        text = " ".join([fold(text), *with_digraphs(text).values()])
     if "-" not in text:
         return text
     first, *between, last = text.split("-")

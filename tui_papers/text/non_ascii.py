@@ -1,14 +1,24 @@
-"""Rewrite the characters of a text that are not ASCII, quickly where they are few, as in most abstracts."""
+"""Deal with the characters of a text that are not ASCII, quickly where they are few, as in most abstracts."""
 
 from collections.abc import Callable
 
 _ASCII = bytes(range(128))
+_PRINTABLE = _ASCII[32:127]
+
+
+def foreign(text: str, usual: bytes = _ASCII) -> str:
+    """All but its usual characters. A regular expression takes ten times as long to find them."""
+    return text.encode(errors="surrogatepass").translate(None, usual).decode(errors="surrogatepass")
+
+
+def is_printable(text: str) -> bool:
+    """As `str.isprintable`, in a third of its time."""
+    return foreign(text, _PRINTABLE).isprintable()
 
 
 def respelled(text: str, spell: Callable[[str], str]) -> str:
-    """Replace each such character by its spelling. A regular expression takes ten times as long to find them."""
-    foreign = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
-    spellings = {char: spell(char) for char in set(foreign)}
+    """Replace each such character by its spelling."""
+    spellings = {char: spell(char) for char in set(foreign(text))}
     if len(spellings) > 8 or not "".join(spellings.values()).isascii():
         return text.translate(str.maketrans(spellings))
     for char, spelling in spellings.items():

@@ -170,6 +170,12 @@ def test_no_word_is_lost(parts):
     assert [word for _, word in parts if word not in text] == []
 
 
+@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@given(st.text(" -'aeé\u0301\u00a0\u00ad\u200b\u2126\u1100\u1161\u2028Ã©—β中"))
+def test_the_glance_at_plain_text_gives_what_rendering_would(source):
+    assert plain(source) == styled(source).text
+
+
 def test_plain_text_loads_neither_the_renderers_nor_the_titles():
     script = "import sys, tui_papers.text as t; t.plain('A title'); print(*sys.modules)"
     root = Path(__file__).parents[3]

@@ -1,6 +1,7 @@
 """Writes a LaTeX formula on one line, adding the brackets that keep its meaning."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tui_papers.text.markup import symbols
@@ -33,6 +34,7 @@ class _Atom(NamedTuple):
 _GAP = _Atom(" ", "space")
 
 
+@lru_cache(2048)
 def render_formula(source: str) -> str:
     """The formula that stood between dollar signs."""
     if source.isalnum():

@@ -1,12 +1,15 @@
 """Turns a title or abstract into readable text, sparing text without markup all but a glance."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
 from tui_papers.text.cleaning import clean, composed, mend_encoding
 from tui_papers.text.markup.styles import Span, Styled, locate_spans, unstyled
+from tui_papers.text.non_ascii import foreign, is_printable
 
-# Maps controls and whatever may start markup to zero: translating bytes is the fastest scan there is.
-_SUSPECTS = bytes(0 if byte < 32 or byte in b"\x7f\\${*_`~]<&" else byte for byte in range(256))
+# Translating bytes is the fastest scan there is. What may start markup becomes 0, and what does so in pairs 1.
+_SUSPECTS = bytes(0 if c < 32 or c in b"\x7f\\${*_`~]<&" else 1 if c in b" -'" else c for c in range(256))
 _MARKUP_SIGNS = ("\\", "$", "{", "*", "_", "`", "~", "--", "](", "''")
 _PARAGRAPH_BREAK = r"\n(?:[^\S\n]*\n|(?<=[.:;]\n) *(?=[-*•] ))"
 # An unescaped \times or \frac in someone's JSON became a tab or a form feed.
@@ -16,9 +19,18 @@ _ADDRESS = r"https?://[^\s<>\"“”，。；（）]*[\w/=#]"
 
 def plain(source: str) -> str:
     """LaTeX, Markdown and HTML as readable Unicode, with a blank line between paragraphs."""
-    if not source.isascii() or 0 in source.encode().translate(_SUSPECTS) or "--" in source or "''" in source:
+    kinds = source.encode(errors="surrogatepass").translate(_SUSPECTS)
+    is_doubled = b"\1\1" in kinds and ("  " in source or "--" in source or "''" in source)
+    if 0 in kinds or is_doubled or not (source.isascii() or all(map(_is_settled, foreign(source)))):
         return _tidy(unstyled(_render(source)))
-    return " ".join(source.split()) if "  " in source else source.strip()
+    return source.strip()
+
+
+@lru_cache(4096)
+def _is_settled(char: str) -> bool:
+    """Whether cleaning and composing leave it alone. Only marks and Korean jamo join the letter before."""
+    joins = unicodedata.category(char)[0] == "M" or "\u1100" <= char <= "\u11ff"
+    return char.isprintable() and not joins and unicodedata.is_normalized("NFC", char)
 
 
 def styled(source: str) -> Styled:
@@ -31,9 +43,9 @@ def styled(source: str) -> Styled:
 
 def _render(text: str) -> str:
     # The renderers load on first need, since compiling their patterns would slow every start.
-    if "$" in text:
+    if "$" in text and ("\t" in text or "\f" in text or " imes" in text):
         text = re.sub(_EATEN_MACRO, lambda match: "\\f" if match[0] == "\f" else "\\t", text)
-    if not text.isprintable():
+    if not is_printable(text):
         text = clean(text if text.isascii() else mend_encoding(text))
     if "<" in text or ("&" in text and ";" in text):
         from tui_papers.text.markup.html_tags import render_tags
@@ -48,7 +60,7 @@ def _render(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    if "  " in text or not text.isprintable():
+    if "  " in text or not is_printable(text):
         paragraphs = re.split(_PARAGRAPH_BREAK, text) if "\n" in text else [text]
         text = "\n\n".join(" ".join(words) for part in paragraphs if (words := part.split()))
     return composed(text.strip())

@@ -5,6 +5,7 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from tui_papers.text.cleaning import composed
+from tui_papers.text.non_ascii import is_printable
 
 Style = Literal["bold", "italic", "underline", "code", "link"]
 Span = tuple[int, int, Style]
@@ -28,7 +29,7 @@ def with_style(text: str, style: Style) -> str:
 
 
 def unstyled(marked: str) -> str:
-    return marked if marked.isprintable() else _MARKER.sub("", marked)
+    return marked if is_printable(marked) else _MARKER.sub("", marked)
 
 
 def locate_spans(marked: str, text: str) -> list[Span]:

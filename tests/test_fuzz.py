@@ -17,7 +17,7 @@ from tui_papers import writers
 from tui_papers.core.errors import PapersError, SourceError
 from tui_papers.duplicates.identity import identify
 from tui_papers.duplicates.merging import Entry, grouped
-from tui_papers.index.building.documents import documents
+from tui_papers.index.building.documents import documents, values
 from tui_papers.query.syntax import CHOICES, Filter
 from tui_papers.readers import read
 from tui_papers.text import styled
@@ -153,7 +153,7 @@ def test_a_bent_file_is_refused_or_can_be_indexed_and_exported(kind, tmp_path):
         with watched(text, tmp_path), suppress(SourceError):
             records = read(io.BytesIO(text.encode()), "list", lambda _: None)
             for group in grouped(Entry(1, at, identify(record), record) for at, record in enumerate(records)):
-                documents([group])
+                assert list(documents(values([group], [group.dumps()])))
                 assert "\x1b" not in group.paper().title + group.paper().abstract
                 assert "".join(writers.text([group.paper()], "bibtex")).startswith("@")
                 papers += 1

@@ -152,7 +152,7 @@ def test_boilerplate_costs_the_same_for_each_batch(monkeypatch):
         loaded.extend(found)
         return found
 
-    neighbours = Neighbours(with_keys, is_empty=True)
+    neighbours = Neighbours(with_keys)
     for file in range(6):
         batch = entries((TIDES | {"title": f"Tides {file} {n}"} for n in range(50)), file)
         neighbours.of(batch)

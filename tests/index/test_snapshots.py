@@ -11,8 +11,8 @@ import tui_papers
 from tests.samples import PAPERS, TITLES, many, paper, run, titles, write
 from tui_papers import Library
 from tui_papers.index.building import builder, workers
-from tui_papers.index.building.documents import documents
-from tui_papers.index.reader import Index
+from tui_papers.index.building.documents import values
+from tui_papers.index.building.writer import Writer
 from tui_papers.library.sources import SourceFile
 from tui_papers.storage.locks import locked
 
@@ -61,7 +61,7 @@ def test_only_a_changed_file_is_read_again_and_its_new_words_can_be_corrected_to
 )
 @pytest.mark.parametrize("part", ["manifest.json", "meta.json", "*.store", "words.txt", "*"])
 def test_a_damaged_cache_is_rebuilt(file, home, part, damage):
-    opened(file)
+    run("search", "--in", file)  # In this process, a thread of tantivy's could still be reading the parts.
     parts = [path for path in (home / "cache").rglob(part) if path.is_file()]
     assert parts
     for path in parts:
@@ -175,7 +175,7 @@ def test_other_processes_index_the_same_and_may_fail(tmp_path, monkeypatch, pyth
         expected = [(one.id, one.title) for one in library.search("sort:title")]
     made_here = []
     monkeypatch.setattr(workers, "_FEW", 0)
-    monkeypatch.setattr(workers, "documents", lambda groups: made_here.extend(groups) or documents(groups))
+    monkeypatch.setattr(workers, "values", lambda *given: made_here.extend(given[0]) or values(*given))
     monkeypatch.setattr(sys, "executable", python)
     with Library.open([write(tmp_path / "there.jsonl", rows)]) as library:
         assert [(one.id, one.title) for one in library.search("sort:title")] == expected
@@ -184,8 +184,10 @@ def test_other_processes_index_the_same_and_may_fail(tmp_path, monkeypatch, pyth
 
 def test_a_series_with_one_abstract_is_not_loaded_again_for_every_part(tmp_path, monkeypatch):
     loaded = []
-    with_keys = Index.with_keys
-    monkeypatch.setattr(Index, "with_keys", lambda *given: loaded.extend(found := with_keys(*given)) or found)
+    with_keys = Writer.with_keys
+    monkeypatch.setattr(
+        Writer, "with_keys", lambda *given: loaded.extend(found := with_keys(*given)) or found
+    )
     monkeypatch.setattr(builder, "_BATCH", 1)
     parts = [paper(f"Kites, part {n}", f"{PAPERS[0]['abstract']} Part {n}.") for n in range(15)]
     with Library.open([write(tmp_path / "series.jsonl", parts)]) as library:

@@ -1,6 +1,7 @@
 """The names under which a paper's links and identifiers are indexed and looked up."""
 
 import re
+from binascii import b2a_base64
 from zlib import adler32, crc32
 
 from tui_papers.duplicates.identity import ARXIV_DOI
@@ -16,7 +17,7 @@ _ID = rf"(?i)(10\.\d{{4,}}/[^?#]+)|({_ARXIV})(?:v\d+)?(?:\.pdf)?/?(?:[?#].*)?$|[
 def digest(name: str) -> str:
     """Stands in for a title or an address, since long terms that occur once are the slowest to index."""
     data = name.encode(errors="replace")
-    return f"{crc32(data) << 16 | adler32(data) >> 16:x}"
+    return b2a_base64((crc32(data) << 16 | adler32(data) >> 16).to_bytes(6), newline=False).decode()
 
 
 def link_name(link: str) -> str:

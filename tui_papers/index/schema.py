@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 
 import tantivy
 
@@ -13,6 +12,8 @@ from tui_papers.index.link_names import digest
 from tui_papers.index.tokens import name_words
 
 TEXT_FIELDS = ("title", "author", "abstract", "about")
+COUNTS = ("order", "by_year", "by_time", "by_citations", "by_rating", "number")
+WEIGHTS = ("prior", "fame")
 SHORTEST_PREFIX = 3  # Shorter ones have too many completions, but titles are also indexed by two letters.
 LONGEST_INITIALS = 5
 _UNCOUNTED = 8  # citations that a paper is credited with if its source has no count
@@ -27,10 +28,10 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
     for field in ("id", "facet"):
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    for field in ("order", "by_year", "by_time", "by_citations", "by_rating", "number"):
+    for field in COUNTS:
         builder.add_unsigned_field(field, fast=True)
     builder.add_text_field("by_title", fast=True, tokenizer_name="raw", index_option="basic")
-    for field in ("prior", "fame"):
+    for field in WEIGHTS:
         builder.add_float_field(field, fast=True)
     builder.add_bytes_field("stored", stored=True)
     return builder.build()
@@ -48,10 +49,11 @@ def verbatim_name(title: str) -> str:
     return digest("=" + " ".join(title.casefold().split()))
 
 
-@lru_cache(50_000)
 def person_term(name: str) -> str:
     """A name as it is written, filed under its last word."""
-    return "".join(name_words(name)[-1:]) + "|" + name.replace(" ", "\x1f")
+    last = name.rpartition(" ")[2]
+    is_plain = len(last) > 3 and last.isascii() and last.isalpha()  # and so no Jr or III
+    return (last.lower() if is_plain else "".join(name_words(name)[-1:])) + "|" + name.replace(" ", "\x1f")
 
 
 def person_spelling(term: str) -> str:

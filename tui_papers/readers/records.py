@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields, make_dataclass
 from typing import Any
 
 from tui_papers.core.errors import cause
-from tui_papers.core.paper import RECORD_FIELDS, Record
+from tui_papers.core.paper import RECORD_FIELDS, Record, quick_record
 from tui_papers.readers.fields import author_ids, links, standing, texts, values
 from tui_papers.readers.fields.headers import dig, opened, plan_for, simplified
 from tui_papers.readers.fields.values import CONVERTERS
@@ -17,10 +16,6 @@ DERIVED_NOTE = "title derived from the abstract"
 
 _KEPT = frozenset(RECORD_FIELDS)
 _NUMBERS = ("citations", "rating")  # for which 0 is a value
-# A frozen dataclass takes as long to fill as its JSON takes to parse; this twin with the same slots does not.
-_Draft = make_dataclass(
-    "_Draft", [(each.name, each.type, each.default) for each in fields(Record)], slots=True
-)
 _EDITION = re.compile(
     r"(\S+?),? ((?:19|20)\d\d)(?: Conference)?(?: (oral|spotlight|poster)\w*(?: poster)?)?", re.I
 )
@@ -109,9 +104,7 @@ def record_from(item: dict[str, Any]) -> Record | None:
     if "year" not in paper and "arxiv" in paper:
         year = int(paper["arxiv"].rpartition("/")[2][:2])
         paper["year"] = year + (1900 if year > 90 else 2000)
-    record: Record = _Draft(**paper)
-    record.__class__ = Record
-    return record
+    return quick_record(**paper)
 
 
 def _with_side_fields(paper: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:

@@ -18,13 +18,13 @@ from tui_papers.duplicates.identity import identify
 from tui_papers.duplicates.merging import Entry, Group, grouped
 from tui_papers.duplicates.neighbours import Neighbours
 from tui_papers.index import vocabulary
-from tui_papers.index.matches import any_term, combine, in_files
+from tui_papers.index.matches import combine, in_files
 from tui_papers.index.tokens import indexable, words
 
 KEPT_FILE = (1 << 20) - 1  # The highest file number, so that kept papers come last.
-_BATCH = 20_000  # Memory holds this many records at a time.
+_BATCH = 10_000  # Memory holds this many records at a time.
 _BURST = 250  # Each step is taken for this many papers at a time, which keeps it in the processor's cache.
-_ONE_BATCH_BYTES = 30_000_000
+_ONE_THREAD_BYTES = 2_000_000  # A second thread doubles the segments that a search visits.
 _SMALL = 1_000  # Up to this many papers, adding their words is quicker than listing the index's.
 _MOST_WARNINGS = 20
 COUNTED_FIELDS = {"title": "a title", "abstract": "an abstract", "authors": "authors", "year": "a year"}
@@ -93,21 +93,18 @@ def building(folder: Path, progress: Progress, size: int) -> Iterator["Builder"]
     finally:
         if collecting:
             gc.enable()
-        builder.workers.close()
         builder.writer.close()
 
 
 class Builder:
     def __init__(self, folder: Path, progress: Progress, size: int) -> None:
         """`size` is the bytes to be read."""
-        from tui_papers.index.building.workers import Workers  # A warm start builds nothing.
-        from tui_papers.index.building.writer import Writer
+        from tui_papers.index.building.writer import Writer  # A warm start builds nothing.
 
-        # A second thread shortens the wait for the last batch, but doubles the segments that a search visits.
-        self.writer = Writer(folder, 2 if _ONE_BATCH_BYTES // 10 < size < _ONE_BATCH_BYTES else 1)
+        self.writer = Writer(folder, 1 if size < _ONE_THREAD_BYTES else 2, self._report)
         self.index, self.progress = self.writer.index, progress
-        self.workers, self.written = Workers(), 0
-        self._neighbours = Neighbours(self.index.with_keys, is_empty=not len(self.index))
+        self.written = self._records = 0
+        self._neighbours = Neighbours(self.writer.with_keys)
         self._words: set[str] = set()
         self._reading, self._done, self._read, self._total = "", 0, 0, size
 
@@ -117,8 +114,7 @@ class Builder:
         theirs = in_files(gone)
         before = copy(self.index)  # Later commits renumber the papers.
         shared = map(before.group, before.addresses(combine([theirs, in_files(staying)])))
-        self.writer.delete([theirs])
-        self.writer.start_commit()
+        self.writer.remove(theirs)
         self._absorb(entry for group in shared for entry in group.entries if entry.file not in gone)
 
     def read(self, files: list[tuple[Input, FileReport]]) -> None:
@@ -126,7 +122,7 @@ class Builder:
 
     def keep(self, copies: list[tuple[Identity, Record]]) -> None:
         """Add the marked papers that no source has, or has an abstract of."""
-        self.writer.end_commit()
+        self.writer.commit()
         _, found = self.index.pair_up([identity for identity, _ in copies])
         self._absorb(
             Entry(KEPT_FILE, place, identity, record)
@@ -135,7 +131,7 @@ class Builder:
         )
 
     def finish(self) -> None:
-        self.writer.end_commit()
+        self.writer.commit()
         path = self.index.directory / "words.txt"
         if self.written > _SMALL or not path.exists():
             vocabulary.write_all(path, self.index.searcher)
@@ -151,10 +147,11 @@ class Builder:
                     held.append(record)
                     if len(held) == _BURST:
                         yield from _identified(held, report)
-                        held = []
+                        held, self._records = [], self._records + _BURST
                         if not stream.closed:
                             self._read = start + stream.tell()
-                        self._report(0)
+                        self.writer.go_on()
+                        self._report()
         except SourceError as error:
             report.error = str(error)
         except OSError as error:
@@ -162,15 +159,15 @@ class Builder:
         yield from _identified(held, report)
         self._read = start + file.size
 
-    def _report(self, written: float) -> None:
-        """Reading a batch is about a third of its work, and writing it the rest."""
-        done = self._done + (self._read - self._done) * (1 + 2 * written) / 3
-        self.progress(f"Indexing {self._reading}", int(done), self._total or None)
+    def _report(self) -> None:
+        """Reading a paper is about a third of its work, and writing it the rest."""
+        written = min(1, self.writer.added / max(1, self._records))
+        self._done = max(self._done, int(self._read * (1 + 2 * written) / 3))
+        self.progress(f"Indexing {self._reading}", self._done, self._total or None)
 
     def _absorb(self, entries: Iterable[Entry]) -> None:
         remaining = iter(entries)
         while batch := list(islice(remaining, _BATCH)):
-            self.writer.end_commit()
             known = self._neighbours.of(batch)
             stored = [entry for group in known.values() for entry in group.entries]
             groups = grouped(sorted(stored + batch, key=lambda entry: entry[:2]), self._neighbours.crowded)
@@ -180,16 +177,10 @@ class Builder:
                     del known[group.id]
                 else:
                     changed.append(group)
-            self.writer.delete([any_term("id", known)] if known else [])
             self.written += len(changed)
             if self.written <= _SMALL:
                 self._note_words(changed)
-            bursts = [changed[start : start + _BURST] for start in range(0, len(changed), _BURST)]
-            for done, documents in enumerate(self.workers.documents(bursts)):
-                self.writer.add(documents)
-                self._report(done / len(bursts))
-            self.writer.start_commit()  # while the next batch is read
-            self._done = self._read
+            self.writer.replace(set(known), changed)
 
     def _note_words(self, groups: list[Group]) -> None:
         """Keep the words of these papers that the index does not have yet."""

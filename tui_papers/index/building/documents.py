@@ -1,13 +1,14 @@
 """Make of each paper the document that tantivy indexes and stores."""
 
-import json
 import math
 import re
-from binascii import b2a_base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any
+
+from tantivy import Document
 
 from tui_papers.core.paper import Record
 from tui_papers.duplicates.merging import Group
@@ -15,7 +16,9 @@ from tui_papers.fulltext.links import links as whole_links
 from tui_papers.index import abbreviations
 from tui_papers.index.link_names import code_name, digest, head_name, key_name, link_name, repository_name
 from tui_papers.index.schema import (
+    COUNTS,
     LONGEST_INITIALS,
+    WEIGHTS,
     key_terms,
     person_term,
     short_venue,
@@ -24,70 +27,97 @@ from tui_papers.index.schema import (
 )
 from tui_papers.index.tokens import STOP_WORDS, indexable, words
 
-_OPERATORS = re.compile(r"(?<![^\s(\"”])-|\bOR\b|:\S")  # what a query would take for one
-_as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
-_LAST = 1 << 62  # sorts after every real value
+Values = dict[
+    str, list[Any]
+]  # for each field, what each paper has there: a value, a list of them, or nothing
+
+# What a query would take for an operator. Each branch starts with a literal, which is quick to look for.
+_OPERATORS = re.compile(r"-(?<![^\s(\"”]-)|O(?<!\wO)R\b|:\S")
+_GAP = (
+    f" {'0' * 40} "  # too long to be indexed, so that no phrase runs from one name or keyword into the next
+)
+_ADDERS: dict[str, Callable[[Document, str, Any], None]] = {
+    **dict.fromkeys(COUNTS, Document.add_unsigned),
+    **dict.fromkeys(WEIGHTS, Document.add_float),
+    "stored": Document.add_bytes,
+}
 
 
-class _Parts(NamedTuple):
+@dataclass(slots=True)
+class _Parts:
     group: Group
     record: Record
     title: str
     abstract: str
     title_words: list[str]
     order: int
+    brevity: float
+    standing: float
 
 
-def documents(groups: list[Group]) -> list[str]:
-    """As JSON. Going a field at a time keeps each rule in the processor's cache, which saves a quarter."""
+def values(groups: list[Group], stored: list[bytes]) -> Values:
+    """Going a field at a time keeps each rule in the processor's cache, which saves a quarter."""
+    papers = _parts(groups)
+    whole = [group.dumps() if group.derived_title else old for group, old in zip(groups, stored, strict=True)]
+    return {name: list(map(value, papers)) for name, value in _FIELDS.items()} | {"stored": whole}
+
+
+def documents(made: Values) -> Iterator[Document]:
+    """One at a time, so that each takes the memory which the last has left."""
+    adders = [(name, _ADDERS.get(name, Document.add_text)) for name in made]
+    for row in zip(*made.values(), strict=True):
+        document = Document()
+        for (name, add), value in zip(adders, row, strict=True):
+            if type(value) is list:
+                for one in value:
+                    add(document, name, one)
+            elif value or value == 0:
+                add(document, name, value)
+        yield document
+
+
+def _parts(groups: list[Group]) -> list[_Parts]:
     records = [group.record() for group in groups]
-    texts = list(map(Group.texts, groups, records))
-    papers = [
-        _Parts(
-            group,
-            record,
-            title,
-            abstract,
-            words(title),
-            group.entries[0].file << 32 | group.entries[0].position,
-        )
-        for group, record, (title, abstract) in zip(groups, records, texts, strict=True)
-    ]
-    columns = [list(map(value, papers)) for value in _FIELDS.values()]
-    rows = [_as_json(dict(zip(_FIELDS, row, strict=True))) for row in zip(*columns, strict=True)]
-    # The group itself comes back with each hit. Base 64 needs no escaping, which is most of what JSON costs.
-    stored = [b2a_base64(group.dumps(), newline=False).decode() for group in groups]
-    return [f'{row[:-1]},"stored":"{whole}"}}' for row, whole in zip(rows, stored, strict=True)]
+    found = []
+    for group, record, (title, abstract) in zip(
+        groups, records, list(map(Group.texts, groups, records)), strict=True
+    ):
+        own, first = words(title), group.entries[0]
+        order, brevity = first.file << 32 | first.position, 1 + 1.5 / (len(own) + 6)
+        found.append(_Parts(group, record, title, abstract, own, order, brevity, standing(record)))
+    return found
 
 
-def _about(paper: _Parts) -> list[str]:
+def _about(paper: _Parts) -> str:
     record = paper.record
     published = f"{short_venue(record)} {record.year or ''}".strip()
-    return list(map(indexable, filter(None, (*record.keywords, record.area, published))))
+    return _listed((*record.keywords, record.area, published))
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return indexable(_GAP.join(filter(None, names))) if names else ""
 
 
 def _head(paper: _Parts) -> str:
-    first_author = ["@" + word for name in paper.record.authors[:1] for word in words(name)[-1:]]
-    return " ".join([word[:2] for word in paper.title_words] + first_author)
-
-
-def _brevity(paper: _Parts) -> float:
-    return 1 + 1.5 / (len(paper.title_words) + 6)
+    starts = " ".join([word[:2] for word in paper.title_words])
+    first_author = words(paper.record.authors[0]) if paper.record.authors else []
+    return f"{starts} @{first_author[-1]}" if first_author else starts
 
 
 def _initials(title_words: list[str]) -> str:
     """The title's initials from each word on, with and without its small words."""
-    every = "".join([word[0] for word in title_words])
+    every = "".join([word[0] for word in title_words[:LONGEST_INITIALS]])
     telling = "".join([word[0] for word in title_words if word not in STOP_WORDS])
-    runs = {telling[start : start + LONGEST_INITIALS] for start in range(len(telling) - 1)}
-    return " ".join([*runs, every[:LONGEST_INITIALS]])
+    return " ".join([every, *[telling[at : at + LONGEST_INITIALS] for at in range(len(telling) - 1)]])
 
 
 def _names(paper: _Parts) -> str:
-    group, record, title, _, title_words, _ = paper
+    record, title = paper.record, paper.title
     links = (record.url, record.pdf, record.code, record.doi, record.arxiv, record.openreview)
-    names = [digest("".join(title_words)), *map(link_name, filter(None, links))]
-    names += [key_name(entry.record.citekey) for entry in group.entries if entry.record.citekey]
+    names = [digest("".join(paper.title_words)), *map(link_name, filter(None, links))]
+    for entry in paper.group.entries:
+        if entry.record.citekey:
+            names.append(key_name(entry.record.citekey))
     if record.code:
         names.append(code_name(repository_name(record.code)))
     if ":" in title:
@@ -98,48 +128,52 @@ def _names(paper: _Parts) -> str:
 
 
 def _facets(paper: _Parts) -> list[str]:
-    group, record = paper[:2]
-    single = (
-        ("venue", record.venue),
-        ("year", record.year),
-        ("type", record.presentation),
-        ("session", record.session),
-        ("area", record.area),
-        ("has", record.code and "code"),
-        ("has", (record.pdf or whole_links(record)) and "pdf"),
-        ("has", record.files and "file"),
-        ("is", record.new and "new"),
-    )
-    facets = [f"{name}:{value}" for name, value in single if value]
-    facets += [
-        "topic:" + topic.strip().lower() for topic in (*record.area.split("->"), *record.keywords) if topic
+    record = paper.record
+    facets = [
+        record.venue and f"venue:{record.venue}",
+        record.year and f"year:{record.year}",
+        record.presentation and f"type:{record.presentation}",
+        record.session and f"session:{record.session}",
+        record.area and f"area:{record.area}",
+        record.code and "has:code",
+        (record.pdf or whole_links(record)) and "has:pdf",
+        record.files and "has:file",
+        record.new and "is:new",
     ]
-    several = (("aff", record.affiliations), ("collection", record.collections), ("tag", record.source_tags))
-    return facets + [
-        f"{name}:{value}" for name, values in (*several, ("file", group.files)) for value in values
-    ]
+    for entry in paper.group.entries:
+        facets.append(f"file:{entry.file}")
+    if record.area or record.keywords:
+        topics = (*record.area.split("->"), *record.keywords)
+        facets += ["topic:" + topic.strip().lower() for topic in topics if topic]
+    for name, several in (
+        ("aff", record.affiliations),
+        ("collection", record.collections),
+        ("tag", record.source_tags),
+    ):
+        if several:
+            facets += [f"{name}:{value}" for value in several]
+    return list(filter(None, facets))  # type: ignore[arg-type]
 
 
-def _moment(time: str) -> int:
-    """A number that sorts like the time; papers without one come last."""
+def _moment(time: str) -> int | None:
+    """A number that sorts like the time."""
     if time:
         with suppress(ValueError):
             moment = datetime.fromisoformat(time)
             return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
-    return _LAST
+    return None
 
 
-def _most_first(amount: float | None) -> int:
-    return _LAST if amount is None else 10**12 - round(1000 * min(max(0, amount), 10**9))
+def _most_first(amount: float | None) -> int | None:
+    return None if amount is None else 10**12 - round(1000 * min(max(0, amount), 10**9))
 
 
 _FIELDS: dict[str, Callable[[_Parts], object]] = {
     "title": lambda p: indexable(p.title),
     "abstract": lambda p: indexable(p.abstract),
-    # Each name and keyword is a value of its own, so that no phrase runs from one into the next.
-    "author": lambda p: list(map(indexable, p.record.authors)),
+    "author": lambda p: _listed(p.record.authors),
     "about": _about,
-    "affiliation": lambda p: list(map(indexable, p.record.affiliations)),
+    "affiliation": lambda p: _listed(p.record.affiliations),
     "person": lambda p: " ".join(map(person_term, filter(None, p.record.authors))),
     "head": _head,
     "initials": lambda p: _initials(p.title_words),
@@ -151,11 +185,12 @@ _FIELDS: dict[str, Callable[[_Parts], object]] = {
     "order": lambda p: p.order,
     "number": lambda p: int(p.group.id, 16),
     "by_year": lambda p: (4095 - min(max(p.record.year or 0, 0), 4095)) << 52 | p.order,
+    # Papers without a value come last.
     "by_time": lambda p: _moment(p.record.time),
     "by_citations": lambda p: _most_first(p.record.citations),
     "by_rating": lambda p: _most_first(p.record.rating),
     "by_title": lambda p: " ".join(p.title_words)[:32],
     # Tantivy multiplies a score by log2(2 + these). Both favour short titles, and the second well-known papers.
-    "prior": lambda p: 2 ** (_brevity(p) + max(0, standing(p.record) - 4) / 25) - 2,
-    "fame": lambda p: 2 ** (_brevity(p) * math.exp(standing(p.record) / 12)) - 2,
+    "prior": lambda p: 2 ** (p.brevity + max(0, p.standing - 4) / 25) - 2,
+    "fame": lambda p: 2 ** (p.brevity * math.exp(p.standing / 12)) - 2,
 }

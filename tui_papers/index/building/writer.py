@@ -4,15 +4,26 @@ import errno
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Set
+from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tantivy
 
+from tui_papers.duplicates.merging import Group
+from tui_papers.index.building.documents import Values, documents
+from tui_papers.index.building.workers import Workers
+from tui_papers.index.matches import any_term
 from tui_papers.index.reader import Index
 
+if TYPE_CHECKING:
+    from tui_papers.index.building.uncommitted import Uncommitted
+
+
+_HEAP = 200_000_000  # bytes, or about 70,000 papers
 _NEARLY_FULL = 20_000_000  # bytes; tantivy may have removed what it was writing when the disk filled
 
 
@@ -30,38 +41,85 @@ def _on_disk(folder: Path) -> Iterator[None]:
 
 
 class Writer:
-    """Every failure to write is an OSError."""
+    """Makes changes in order, while the caller goes on reading. Every failure to write is an OSError."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, threads: int, tick: Callable[[], None]) -> None:
+        self._folder, self._tick = folder, tick
         with _on_disk(folder):
             self.index = Index(folder)
-            self._writer = self.index.tantivy.writer(200_000_000, threads)
-        self._aside = ThreadPoolExecutor(1)
-        self._committing: Future[int] | None = None
+            self._writer = self.index.tantivy.writer(_HEAP, threads)
+        self.added = 0  # papers that tantivy has been given
+        self._workers = Workers()
+        self._steps: deque[tantivy.Query | Future[Values]] = deque()  # to remove, or to add
+        # What `index` does not show yet. The latest papers join the others only if more follow.
+        self._removed: set[str] = set()
+        self._latest: tuple[list[tuple[str, ...]], list[bytes]] | None = None
+        self._earlier: Uncommitted | None = None
 
-    def add(self, documents: list[str]) -> None:
+    def remove(self, match: tantivy.Query) -> None:
+        self._steps.append(match)
+        self.commit()
+
+    def replace(self, ids: Set[str], groups: list[Group]) -> None:
+        """Returns once the change before this one has been made."""
+        if earlier := self._uncommitted():
+            earlier.remove(ids)
+        self._removed |= ids
+        stored = list(map(Group.dumps, groups))
+        self._latest = ([group.identity.keys for group in groups], stored) if groups else None
+        before = len(self._steps)
+        self._steps += [any_term("id", ids)] if ids else []
+        self._steps += self._workers.submit(stored)
+        self._take(before)
+
+    def with_keys(self, keys: Set[str]) -> list[Group]:
+        """The papers that will have one of these keys once all changes are made."""
+        found = self.index.with_keys(keys) if len(self.index) else []
+        found = [group for group in found if group.id not in self._removed]
+        return found + earlier.with_keys(keys) if (earlier := self._uncommitted()) else found
+
+    def go_on(self) -> None:
+        """Do what needs no waiting."""
+        while self._steps and not (isinstance(step := self._steps[0], Future) and not step.done()):
+            self._take(1)
+
+    def commit(self) -> None:
+        """Make `index` show every change."""
+        self._take(len(self._steps))
+        self._forget()
         with _on_disk(self._folder):
-            for document in documents:
-                self._writer.add_json(document)
-
-    def delete(self, matches: Iterable[tantivy.Query]) -> None:
-        for match in matches:
-            self._writer.delete_documents_by_query(match)
-
-    def start_commit(self) -> None:
-        """Commit in another thread, during which Python can go on."""
-        self._committing = self._aside.submit(self._writer.commit)
-
-    def end_commit(self) -> None:
-        """Make all that was committed so far searchable."""
-        if self._committing:
-            with _on_disk(self._folder):
-                self._committing.result()
-                self._committing = None
-                self.index.reload()
+            self._writer.commit()
+            self.index.reload()
 
     def close(self) -> None:
-        self._aside.shutdown()
+        self._workers.close()
+        self._forget()
         with _on_disk(self._folder):
             self._writer.wait_merging_threads()
+
+    def _take(self, steps: int) -> None:
+        for _ in range(steps):
+            step = self._steps.popleft()
+            if not isinstance(step, Future):
+                self._writer.delete_documents_by_query(step)
+                continue
+            made = step.result()
+            with _on_disk(self._folder):
+                for document in documents(made):
+                    self._writer.add_document(document)
+            self.added += len(made["stored"])
+            self._tick()
+
+    def _uncommitted(self) -> "Uncommitted | None":
+        if self._latest:
+            from tui_papers.index.building.uncommitted import Uncommitted  # It loads numpy.
+
+            self._earlier = self._earlier or Uncommitted(self._folder)
+            self._earlier.add(*self._latest)
+            self._latest = None
+        return self._earlier
+
+    def _forget(self) -> None:
+        if self._earlier:
+            self._earlier.close()
+        self._removed, self._latest, self._earlier = set(), None, None

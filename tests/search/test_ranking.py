@@ -81,6 +81,13 @@ def test_a_word_that_means_something_is_not_corrected(shelf):
         assert ([one.title for one in results if not one.near], results.corrections) == ([title], {})
 
 
+def test_an_unheard_h_does_not_make_another_name_of_it(tmp_path):
+    rows = [paper("Kites", authors=["Anton Tavi"]), paper("Lamps", authors=["Mei Assanov"])]
+    with Library.open([write(tmp_path / "p.jsonl", rows)]) as library:
+        assert library.search("author:hinton") == []
+        assert titles(library.search("author:hasanov")) == ["Lamps"]
+
+
 def test_a_name_spelt_as_it_sounds_finds_its_author(shelf):
     results = shelf.results("shmalhoober harbour")
     assert (results[0].title, results.corrections) == (BEACON, {"shmalhoober": "schmalhuber"})

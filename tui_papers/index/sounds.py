@@ -28,3 +28,8 @@ def respelt(name: str) -> str:
     for spelling, sound in _LIKE_LETTERS:
         name = name.replace(spelling, sound)
     return re.sub(r"(.)\1", r"\1", name)
+
+
+def start_alike(one: str, other: str) -> bool:
+    """An h may go unheard, or a vowel be misheard, but not both: Assan is Hassan, and Anton is not Hinton."""
+    return (one[0] == "h") == (other[0] == "h") or one.lstrip("h")[:1] == other.lstrip("h")[:1]

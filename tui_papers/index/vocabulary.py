@@ -89,6 +89,7 @@ class Vocabulary:
         alike = {
             name: Indel.normalized_similarity(typed, spelling)
             for name, spelling in zip(names, spellings, strict=True)
+            if sounds.start_alike(typed, spelling)
         }
         return sorted((name for name in alike if alike[name] >= _ALIKE), key=lambda name: -alike[name])
 

@@ -23,7 +23,7 @@ from benchmarks.timing import now
 from tui_papers import Library
 from tui_papers.marks.edits import setting
 
-DECISIONS, CYCLES = 1_000, 21
+DECISIONS, CYCLES = 1_000, 51
 
 
 def review(corpus: Path, folder: Path) -> tuple[Path, list[bool]]:

@@ -11,6 +11,7 @@ from tui_papers.index.schema import (
 )
 
 EVERYTHING, NOTHING = Match.all_query(), Match.empty_query()
+_FEW = 16  # Tantivy prepares a set of terms in the time that it takes to look up this many rare ones.
 
 
 def term(field: str, value: str) -> Match:
@@ -21,6 +22,8 @@ def any_term(field: str, values: Iterable[str]) -> Match:
     listed = list(values)
     if len(listed) < 2:
         return term(field, listed[0]) if listed else NOTHING
+    if len(listed) <= _FEW and field in ("id", "key", "name"):
+        return worth(combine(should=[Match.term_query(SCHEMA, field, one, "basic") for one in listed]), 1.0)
     return Match.term_set_query(SCHEMA, field, listed)
 
 

@@ -10,7 +10,7 @@ import random
 import sys
 from itertools import islice
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from unittest.mock import patch
 
 from benchmarks import timing
@@ -93,14 +93,12 @@ def marks(conference: Path, large: Path, folder: Path) -> None:
 
 
 def dismissed(conference: Path, large: Path, folder: Path) -> None:
-    """Two users take turns at the same searches, the first ten of which are not timed."""
+    """Two users take turns at the same searches of one index, the first ten of which are not timed."""
     from tui_papers import Library
 
     libraries = []
     for name, count in (("many", 17_000), ("none", 0)):
-        with patch.dict(
-            os.environ, {f"XDG_{kind}_HOME": str(folder / name / kind) for kind in ("CONFIG", "CACHE")}
-        ):
+        with patch.dict(os.environ, XDG_CONFIG_HOME=str(folder / name)):
             command(sys.executable, "-c", MARK, large, count, "dismissed")
             libraries.append(Library.open([large]))
     titles = [paper["title"].lower().split() for paper in random.Random(1).sample(timing.records(large), 310)]
@@ -115,8 +113,9 @@ def dismissed(conference: Path, large: Path, folder: Path) -> None:
         order = libraries[:: (-1) ** turn]  # The second finds what the process remembers of the first.
         found = {library: timed(library, " ".join(title[:2])) for library in order}
         times.append([found[library] for library in libraries])
-    ours, theirs = map(median, zip(*times[10:], strict=True))
-    report("a search with 17,000 papers dismissed", ours, "with none", theirs)
+    for average in (median, mean):
+        ours, theirs = map(average, zip(*times[10:], strict=True))
+        report(f"the {average.__name__} search with 17,000 papers dismissed", ours, "with none", theirs)
     for library in libraries:
         library.close()
 

@@ -80,7 +80,7 @@ def _on_no_results(plan: Plan) -> Iterator[str]:
         if found := wider.visible.index.count(wider.shown):
             yield f"{counted(found, 'paper')} without {query.text[term.start : term.end]}"
     if query.hides_dismissed and scope.marked["dismissed"]:
-        found = scope.index.count(Plan(scope, parse(f"is:dismissed {query.text}")).match)
+        found = scope.index.count(plan.with_dismissed)
         yield f"{counted(found, 'paper')} with is:dismissed" if found else ""
 
 

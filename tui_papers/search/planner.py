@@ -89,7 +89,7 @@ def followed(scope: Scope, *, searches: bool = True) -> dict[str, Match]:
 
 
 class Plan:
-    """In the `visible` index, `shown` is the result and `near` what may follow it."""
+    """In the `visible` index, `shown` is the result, `near` may follow it, and `allowed` passes the filters."""
 
     def __init__(self, scope: Scope, query: Query, *, nested: bool = False) -> None:
         """A `nested` query is a saved search inside another, and cannot hold one itself."""
@@ -125,11 +125,12 @@ class Plan:
         hidden = self.visible.hidden
         required = [match for match in strict if match is not None]
         self.ranked = bool(self.sought or self._runs or self._forms)
-        self._allowed = combine(required or [worth(EVERYTHING, 0)], without=hidden)
+        self.allowed = combine(required or [worth(EVERYTHING, 0)], without=hidden)
         if loose and not wanted and not required:
             required = [NOTHING]  # Punctuation alone
 
         self.shown = combine(wanted + required or [EVERYTHING], bonuses, hidden)
+        self.with_dismissed = combine(wanted + required or [EVERYTHING])  # for the whole index
         self.pinned = self._titled()
         if self.pinned:
             first = worth(any_term("id", self.pinned), _FIRST)
@@ -156,11 +157,6 @@ class Plan:
     def match(self) -> Match:
         """What `shown` gives, for use on the whole index."""
         return self.visible.in_whole(self.shown)
-
-    @property
-    def allowed(self) -> Match:
-        """What filters and exclusions let through."""
-        return self.visible.in_whole(self._allowed)
 
     @property
     def highlighter(self) -> Highlighter:

@@ -103,14 +103,14 @@ class Meaning:
         """Its cosine with every paper."""
         return self.closeness(self.direction([Record(abstract=question)]))
 
-    def answers(self, closeness: Floats, allowed: Match, limit: int) -> list[DocAddress]:
+    def answers(self, closeness: Floats, visible: Index, allowed: Match, limit: int) -> list[DocAddress]:
         """The allowed papers that are closest, if they are akin at all."""
         count = min(len(closeness), 10 * _NEAREST)
         rows = np.argpartition(-closeness, count - 1)[:count]
         akin = {
             f"{self._numbers[row]:0{ID_LENGTH}x}": closeness[row] for row in rows if closeness[row] > _AKIN
         }
-        found = self._index.best(combine([any_term("id", akin), allowed]), count)
+        found = visible.best(combine([any_term("id", akin), allowed]), count)
         return [hit.address for hit in sorted(found, key=lambda hit: -akin[hit.id])[:limit]]
 
     def cosines(self, closeness: Floats, ids: Sequence[str]) -> list[float]:

@@ -96,7 +96,8 @@ class Candidates:
         plan = self._plan
         closeness = meaning.of_question(plan.question)
         if with_near:
-            self._read(meaning.answers(closeness, plan.allowed, _BY_MEANING), is_match=False)
+            answers = meaning.answers(closeness, plan.visible.index, plan.allowed, _BY_MEANING)
+            self._read(answers, is_match=False)
         cosines = meaning.cosines(closeness, list(self.found))
         for (paper, one), cosine in zip(self.found.items(), cosines, strict=True):
             self.found[paper] = one._replace(other=one.other._replace(meaning=cosine))

@@ -59,8 +59,10 @@ def read(
                 return status
             document = library.full_texts.read(papers[0], progress, retry=retry)
             library.record_viewed(papers)
+            if picture is not None:
+                document = library.full_texts.with_picture_of(papers[0], document, picture, progress)
     if picture is not None:
-        _write_picture(Library.picture_png(document, picture, progress), file, overwrite=force)
+        _write_picture(Library.picture_png(document, picture, progress, warn), file, overwrite=force)
         if document.notice:
             tell(document.notice)
         return 0

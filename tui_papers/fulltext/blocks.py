@@ -18,12 +18,13 @@ _BOLD_SYMBOLS = re.compile(f"((?:{BOLD_LETTERS.pattern}[\u0300-\u036f]*)+)")
 
 
 def dumps(document: Document) -> str:
-    return json.dumps((document.title, document.blocks))
+    return json.dumps((document.title, document.blocks, document.arxiv, document.is_web_page))
 
 
 def loads(stored: str | bytes) -> Document:
-    title, blocks = json.loads(stored)
-    return Document(title, tuple(_with_tuples(Block(*fields)) for fields in blocks))
+    title, rows, arxiv, is_web_page = json.loads(stored)
+    blocks = tuple(_with_tuples(Block(*fields)) for fields in rows)
+    return Document(title, blocks, arxiv=arxiv, is_web_page=is_web_page)
 
 
 def _with_tuples(block: Any) -> Block:

@@ -147,6 +147,16 @@ def floats_in(blocks: Sequence[Block]) -> list[Float]:
     return found
 
 
+def lacks_picture(blocks: Sequence[Block], index: int) -> bool:
+    """Whether the block has no picture, or is the caption of a web page's figure whose images are only a part of it."""
+    block, end = blocks[index], index + 1
+    if block.kind != "caption" or not block.pictures or block.pictures[0].page:
+        return not block.pictures
+    while end < len(blocks) and blocks[end].name == block.name and blocks[end].kind != "caption":
+        end += 1
+    return any(part.kind == "gap" and not part.pictures for part in blocks[index:end])
+
+
 def _is_continuation(caption: Block, earlier: list[Float]) -> bool:
     """Whether a caption repeats that of an earlier float of its name, or says that it continues it."""
     captions = [found.caption for found in earlier if found.name == caption.name]
@@ -170,6 +180,14 @@ class Document(NamedTuple):
     notice: str = ""  # what the user must be told each time that it is opened
     path: str = ""  # of its file
     missing_images: str = ""  # which of its images a fetch failed to get, and why
+    arxiv: str = ""  # the arXiv id and version that a web page says it shows, such as "2401.12345v2"
+    is_web_page: bool = False
+    pdf_path: str = ""  # of the PDF that a web page's pictures with a page number come from
+
+    @property
+    def lacks_pdf(self) -> bool:
+        """Whether it is a web page that has not been given its PDF's pictures."""
+        return self.is_web_page and not self.pdf_path
 
     @property
     def floats(self) -> list[Float]:

@@ -21,7 +21,7 @@ from tui_papers.downloads.open_copies import LookUp
 from tui_papers.downloads.session import Session
 from tui_papers.fulltext import limits
 from tui_papers.fulltext.document import Document
-from tui_papers.fulltext.extraction import extract_first_pages
+from tui_papers.fulltext.extraction import extract_first_pages, kind_of
 from tui_papers.fulltext.limits import NoCopy, Unreadable
 from tui_papers.fulltext.misses import Misses
 from tui_papers.fulltext.ownership import title_appears_near_start
@@ -92,6 +92,18 @@ class Fetcher:
             ", and ".join(filter(None, reasons)) or "it has no link, and no DOI or title to find a copy by"
         )
         raise Unreadable(reason) if tried or outages or paper.files else NoCopy(reason)
+
+    def fetch_pdf(self, candidates: list[Link], into: Path, progress: Progress) -> Link:
+        """Save the first of these links that gives a PDF as `into`, and return it. Raises `Unreadable`."""
+        tried: dict[str, _Problem] = {}
+        for link in candidates:
+            if self._first_readable([link], "", tried, into, progress):
+                if kind_of(into) == "pdf":
+                    return link
+                tried[link.url] = _Problem("its link gave a web page")
+        raise Unreadable(
+            _main_reason(list(tried.values())) if tried else "no link to it is known; attach a copy"
+        )
 
     def _look_up(self, look_up: LookUp, paper: Paper, progress: Progress) -> list[Link] | _Problem:
         if look_up in self._outages:

@@ -38,6 +38,7 @@ _STYLES: dict[str, Style] = {
     **dict.fromkeys(("code", "tt", "ltx_font_typewriter"), "code"),
 }
 _RAW_TEX = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$")
+_ARXIV_VERSION = r"((?:[0-9]{4}\.[0-9]{4,5}|[a-z-]{2,20}/[0-9]{7})v[0-9]{1,3})"
 _RECURSION_LIMIT = 20_000  # calls, for the 2,048 levels that libxml2 reads of tags that were never closed
 _RUN_IN = "\x00"  # follows a heading that shares its paragraph with the text after it
 
@@ -58,7 +59,15 @@ def read_html(content: bytes) -> Document:
     blocks = reader.finished()
     if sum(len(block.text) for block in blocks if block.kind == "paragraph") < 200:
         raise Unreadable("it is a web page without a paper, perhaps a sign-in or a human check")
-    return Document(in_plain_letters(reader.title) or one_line(metadata_title), blocks)
+    title = in_plain_letters(reader.title) or one_line(metadata_title)
+    return Document(title, blocks, arxiv=_arxiv_version(page), is_web_page=True)
+
+
+def _arxiv_version(page: Any) -> str:
+    """The id and version in arXiv's stamp on the page, or else in its base address; "" if there is neither."""
+    stamp, base = page.xpath("string(//*[@id='watermark-tr'])"), page.xpath("string(//base/@href)")
+    found = re.search(f"arXiv:{_ARXIV_VERSION}", stamp) or re.search(f"/html/{_ARXIV_VERSION}", base)
+    return found[1] if found else ""
 
 
 def _main_content(page: Any) -> Any:

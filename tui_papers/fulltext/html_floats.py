@@ -24,7 +24,7 @@ _ROW_WIDTH = 900.0  # pixels, at which a figure's images wrap
 _SPACING = 10.0  # pixels between images
 _POINTS_PER_PIXEL = 0.75
 _MAX_WIDTH = 500.0  # points, as on a printed page
-_SVG = "it is an SVG drawing, which a browser or the paper's PDF shows"
+_SVG = "it is an SVG drawing"
 
 
 class _Image(NamedTuple):

@@ -9,7 +9,7 @@ a value that changes when a file does, and invalidates a cache.
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,8 +21,16 @@ from tui_papers.core.progress import Progress, ignore_progress
 from tui_papers.downloads import full_text_links
 from tui_papers.duplicates.identity import Catalogue, same_paper
 from tui_papers.duplicates.versions import is_preprint
-from tui_papers.fulltext import ownership
-from tui_papers.fulltext.document import Bitmap, Block, Document, Picture, ReadingPosition
+from tui_papers.fulltext import ownership, page_pdfs
+from tui_papers.fulltext.document import (
+    Bitmap,
+    Block,
+    Document,
+    Float,
+    Picture,
+    ReadingPosition,
+    lacks_picture,
+)
 from tui_papers.fulltext.file_store import FileStore, PaperFile, copy_atomically
 from tui_papers.fulltext.limits import NoCopy, Unreadable
 from tui_papers.fulltext.misses import Misses
@@ -99,7 +107,8 @@ class FullTexts:
     ) -> Iterator[Document | FullTextError]:
         """As `read` for each paper, going on after a failure. A service that fails is not asked again.
 
-        A web page's images are fetched too, and `missing_images` says if that failed.
+        A web page's images are fetched too, and so is its PDF if the page lacks a part. `missing_images` says if that
+        failed.
         """
         from tui_papers.fulltext.pictures.images import download_all
 
@@ -114,7 +123,15 @@ class FullTexts:
                 yield error
             else:
                 document = _with_paper_details(document, paper, file)
-                missing = download_all(document, self._directories.downloads, report)
+                problems = [download_all(document, self._directories.downloads, report)]
+                try:
+                    if document.url and page_pdfs.needs_pdf(document):
+                        self._pdf_of(paper, document, report)
+                except FullTextError as error:
+                    problems.append(
+                        f"its PDF, which has what the web page lacks, was not fetched: {error.reason}"
+                    )
+                missing = "; ".join(filter(None, problems))
                 yield document._replace(
                     missing_images=missing and one_line(f"{_short_title(paper)}: {missing}")
                 )
@@ -159,6 +176,28 @@ class FullTexts:
         """One of the document's pictures in full colour, sharp enough to print."""
         with _as_picture_error():
             return self._renderer.png(document, picture, progress)
+
+    def has_pdf(self, paper: Paper, page: Document) -> bool:
+        """Whether the document is a web page for which `with_pdf` needs no network."""
+        return page.lacks_pdf and page_pdfs.local_pdf(paper, page, self._stored_files(paper)) is not None
+
+    def with_pdf(self, paper: Paper, page: Document, progress: Progress) -> Document:
+        """The paper's web page with the pictures of its PDF, which is fetched and stored unless it is here."""
+        path = self._pdf_of(paper, page, progress)
+        with _as_pdf_error():
+            return page_pdfs.read(page, path, self._cache, progress)
+
+    def with_picture_of(self, paper: Paper, document: Document, name: str, progress: Progress) -> Document:
+        """The document, with its PDF's pictures if it is a web page that cannot show the float called `name`."""
+        lacks_it = document.lacks_pdf and lacks_picture(document.blocks, _named(document, name).block)
+        if lacks_it or self.has_pdf(paper, document):
+            return self.with_pdf(paper, document, progress)
+        return document
+
+    def _pdf_of(self, paper: Paper, page: Document, progress: Progress) -> Path:
+        with _as_pdf_error():
+            local = page_pdfs.local_pdf(paper, page, self._stored_files(paper))
+            return local or page_pdfs.fetch(paper, page, self._fetcher(retry=False), self._store, progress)
 
     # Storing
 
@@ -229,11 +268,14 @@ class FullTexts:
 
     def _file_of(self, paper: Paper) -> PaperFile | None:
         """The best file on this machine for the paper, flagged as ambiguous if another paper may own it too."""
-        owned = self._files_owned_by(paper, self._store.with_keys(paper.identity))
+        owned = self._stored_files(paper)
         best = _preferred_file(owned, paper.files)
         if best in owned and best and len(self._owners(best, paper)) > 1:
             return best._replace(is_ambiguous=True)
         return best
+
+    def _stored_files(self, paper: Paper) -> list[PaperFile]:
+        return self._files_owned_by(paper, self._store.with_keys(paper.identity))
 
     def _files_owned_by(self, paper: Paper, files: list[PaperFile]) -> list[PaperFile]:
         """The files that belong to the paper."""
@@ -396,23 +438,32 @@ def read_file(path: Path, progress: Progress) -> Document:
     return document._replace(title=document.title or one_line(path.stem), path=os.path.abspath(path))
 
 
-def named_png(document: Document, name: str, progress: Progress) -> bytes:
+def named_png(document: Document, name: str, progress: Progress, warn: Callable[[str], object]) -> bytes:
     """The float that the user calls `name`, such as "Fig. 3", in full colour."""
-    from tui_papers.fulltext.float_names import find
     from tui_papers.fulltext.pictures.renderer import Renderer
 
-    try:
-        found = find(document.floats, name)
-    except Unreadable as reason:
-        raise FullTextError(one_line(str(reason))) from None
+    found = _named(document, name)
     with _as_picture_error(found.name):
+        if not found.picture and document.lacks_pdf:
+            raise Unreadable(
+                "the web page has no image of it; name the paper's PDF, or its id in your library"
+            )
         if not found.picture:
             raise Unreadable(
-                "the web page has no image of it; the paper's PDF has one"
-                if not any(picture.page for block in document.blocks for picture in block.pictures)
-                else "it was not found beside its caption"
+                f"it was not found {'in the PDF' if document.is_web_page else 'beside its caption'}"
             )
+        if lacks_picture(document.blocks, found.block):
+            warn(f"the picture is only the part of {found.name} that the web page has as images")
         return Renderer(Directories.of_user().downloads).png(document, found.picture, progress)
+
+
+def _named(document: Document, name: str) -> Float:
+    from tui_papers.fulltext.float_names import find
+
+    try:
+        return find(document.floats, name)
+    except Unreadable as reason:
+        raise FullTextError(one_line(str(reason))) from None
 
 
 def _report_step(progress: Progress, step: str, label: str, done: int, total: int | None) -> None:
@@ -466,6 +517,17 @@ def _as_full_text_error(paper: Paper) -> Iterator[None]:
         raise kind(one_line(f"{name}: {reason}; {advice}"), one_line(str(reason))) from None
     except OSError as error:
         raise FullTextError(one_line(f"{name}: cannot store it: {cause(error)}; free some space")) from error
+
+
+@contextmanager
+def _as_pdf_error() -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, OSError) as error:
+        reason = one_line(f"cannot store it: {cause(error)}" if isinstance(error, OSError) else str(error))
+        raise FullTextError(
+            f"Cannot get the paper's PDF, which has this as printed: {reason}", reason
+        ) from None
 
 
 @contextmanager

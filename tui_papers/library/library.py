@@ -6,7 +6,7 @@ or a note.
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from itertools import islice
@@ -495,11 +495,13 @@ class Library:
         return read_file(path, progress)
 
     @staticmethod
-    def picture_png(document: "Document", name: str, progress: Progress) -> bytes:
+    def picture_png(
+        document: "Document", name: str, progress: Progress, warn: Callable[[str], object] = lambda _: None
+    ) -> bytes:
         """The figure, table, algorithm or equation called `name`, such as "Fig. 3". Raises `FullTextError`."""
         from tui_papers.fulltext.service import named_png
 
-        return named_png(document, name, progress)
+        return named_png(document, name, progress, warn)
 
     # Marks
 

@@ -47,6 +47,16 @@ def load(document: Document, source: str, pace_folder: Path, progress: Progress)
         raise Unreadable(f"its image cannot be read or stored ({cause(error)})") from None
 
 
+def is_local(document: Document, source: str) -> bool:
+    """Whether the image can be loaded without the network."""
+    stored = _stored_path(Path(document.path), source)
+    if _is_embedded(source) or os.path.isfile(stored):
+        return True
+    with suppress(Unreadable, ValueError):
+        return not document.url and bool(_beside(Path(document.path), source, stored))
+    return False
+
+
 def download_all(document: Document, pace_folder: Path, progress: Progress) -> str:
     """Store the images of a paper that was fetched. Returns what is missing and why, or ""."""
     sources = _sources(document) if document.url else []

@@ -39,7 +39,8 @@ class Renderer:
     ) -> Bitmap:
         """The picture in few colours, as large as fits in so many pixels."""
         size = _fitted(picture, width, height)
-        key = document.path, _modified(document.path), picture, size
+        path = _file_of(document, picture)
+        key = path, _modified(path), picture, size
         with self._caching:
             bitmap = self._cache.get(key)
         bitmap = bitmap or self._draw(document, picture, size, progress, in_full_colour=False)
@@ -69,9 +70,8 @@ class Renderer:
         ]
         plain = tuple(picture._replace(panels=tuple(map(tuple, picture.panels))))  # type: ignore[arg-type]
         try:
-            return Bitmap(
-                *self._call(plain, document.path, contents, size, in_full_colour, progress=progress)
-            )
+            path = _file_of(document, picture)
+            return Bitmap(*self._call(plain, path, contents, size, in_full_colour, progress=progress))
         except TimeoutError:
             raise Unreadable(
                 f"drawing it took more than the limit of {limits.DRAWING_SECONDS:g} seconds"
@@ -92,6 +92,10 @@ class Renderer:
                 *arguments, progress=progress, label=_LABEL, seconds=limits.DRAWING_SECONDS
             )
             return fields
+
+
+def _file_of(document: Document, picture: Picture) -> str:
+    return document.pdf_path if picture.page and document.pdf_path else document.path
 
 
 def _fitted(picture: Picture, width: float, height: float) -> tuple[int, int]:

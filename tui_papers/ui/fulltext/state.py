@@ -6,7 +6,7 @@ text, from which case and accents are removed.
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -192,6 +192,15 @@ class SearchInPaper:
 
 
 @dataclass(eq=False, repr=False)
+class PdfRequest:
+    """The PDF of a web page is on its way. `then` shows what it was wanted for, if the user is still in that place."""
+
+    then: Callable[[], object] = lambda: None
+    cursor: int = 0
+    printed: PrintedView | None = None
+
+
+@dataclass(eq=False, repr=False)
 class FullTextState:
     """An open paper."""
 
@@ -213,8 +222,14 @@ class FullTextState:
     pictures: dict[PictureRequest, CellImage | str] = field(default_factory=dict)
     is_rendering: bool = False
     printed: PrintedView | None = None
+    pdf_request: PdfRequest | None = None
     saved_position: ReadingPosition = field(default_factory=ReadingPosition)
     percent_elsewhere: int = 0  # how far the user has read on another machine, if that is further than here
+
+    @property
+    def lacks_pdf(self) -> bool:
+        """Whether the text is a web page's, and its PDF would give more pictures."""
+        return bool(self.document and self.document.lacks_pdf)
 
     @property
     def can_return(self) -> bool:

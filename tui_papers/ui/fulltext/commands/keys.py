@@ -75,7 +75,11 @@ def _enter(window: Window, full_text: FullTextState) -> None:
         citing.follow(window, full_text, full_text.cited)
     elif full_text.text.blocks:
         block = full_text.text.blocks[full_text.cursor]
-        if block.pictures and (block.name or block.kind == "gap") and not links_of(block):
+        if (
+            (block.pictures or full_text.lacks_pdf)
+            and (block.name or block.kind == "gap")
+            and not links_of(block)
+        ):
             printed.show(window, full_text)
         else:
             citing.step(window, full_text, 1)
@@ -90,8 +94,13 @@ def _left(window: Window, full_text: FullTextState) -> None:
 
 
 def _escape(window: Window, full_text: FullTextState) -> None:
-    """Close the chosen citation, or else return from a float, or else clear the search, or else close the paper."""
-    if full_text.cited:
+    """Undo the first that there is of: a request for the PDF, the chosen citation, a jump to a float, the search.
+
+    Otherwise close the paper.
+    """
+    if full_text.pdf_request:
+        full_text.pdf_request = None
+    elif full_text.cited:
         full_text.cited = None
     elif full_text.can_return:
         scrolling.jump_back(window, full_text)

@@ -14,7 +14,7 @@ from tui_papers.fulltext.document import Block, Document
 from tui_papers.query.syntax import Filter, parse
 from tui_papers.ui.browse.commands.source_changes import paths_from
 from tui_papers.ui.dialogs.state import Option, Prompt, question
-from tui_papers.ui.fulltext.commands import finding
+from tui_papers.ui.fulltext.commands import finding, page_pdf
 from tui_papers.ui.fulltext.state import FullTextState, LoadedText, TextRow
 from tui_papers.ui.fulltext.views.frame import percent_read
 from tui_papers.ui.keymap import Action
@@ -142,6 +142,7 @@ def _show_document(window: Window, full_text: FullTextState, document: Document,
             window.show_message(document.notice)
     if not is_complete:
         load(window, full_text)
+    page_pdf.add_if_local(window, full_text)
 
 
 def _go_to_percent(full_text: FullTextState, percent: int) -> None:

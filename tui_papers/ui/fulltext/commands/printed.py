@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from tui_papers.fulltext.document import Picture
-from tui_papers.ui.fulltext.commands import picture_files, scrolling
+from tui_papers.fulltext.document import Picture, lacks_picture
+from tui_papers.ui.fulltext.commands import page_pdf, picture_files, scrolling
 from tui_papers.ui.fulltext.state import FullTextState, PrintedView
 from tui_papers.ui.fulltext.views.pictures import support_of
 from tui_papers.ui.fulltext.views.printed import PrintedLayout
@@ -11,19 +11,21 @@ from tui_papers.ui.window import Notice, Window
 
 _ZOOMS = (1, 1.5, 2.25, 3.5, 5, 8)
 _PAN_SHARE = 0.6  # of the view, for each key
+_NOT_IN_PDF = "This part was not found in the PDF; try the text beside it, and then its whole page"
 
 
 def _picture_at_cursor(full_text: FullTextState) -> Picture:
     if not (pictures := full_text.text.pictures_of(full_text.cursor)):
-        is_pdf = any(picture.page for block in full_text.text.blocks for picture in block.pictures)
-        raise Notice(
-            "This part has no picture" if is_pdf else "Of a web page, only the images are shown as printed"
-        )
+        is_web_page = full_text.document and full_text.document.is_web_page
+        raise Notice(_NOT_IN_PDF if is_web_page else "This part has no picture")
     return pictures[0]
 
 
 def show(window: Window, full_text: FullTextState) -> None:
     """Show the block under the cursor as printed or, where pictures cannot be shown, offer to open or save it."""
+    if full_text.lacks_pdf and lacks_picture(full_text.text.blocks, full_text.cursor):
+        page_pdf.request(window, full_text, partial(show, window, full_text))
+        return
     picture, full_text.cited = _picture_at_cursor(full_text), None
     if support_of(window.state):
         full_text.printed = PrintedView(picture)
@@ -38,7 +40,8 @@ def show(window: Window, full_text: FullTextState) -> None:
 def to_float(window: Window, full_text: FullTextState, step: int) -> None:
     """Go to the next (`step` is 1) or previous (-1) figure, table or algorithm, wrapping around the end."""
     text = full_text.text
-    starts = [start for start in text.captioned if text.blocks[start].pictures or not full_text.printed]
+    takes_any = not full_text.printed or full_text.lacks_pdf
+    starts = [start for start in text.captioned if takes_any or text.blocks[start].pictures]
     if not starts:
         raise Notice(
             "No figure or table was found" + ("" if full_text.is_complete else " in the first pages")
@@ -52,7 +55,14 @@ def to_float(window: Window, full_text: FullTextState, step: int) -> None:
     else:
         scrolling.look_at(full_text, target)
     if full_text.printed:
-        full_text.printed = PrintedView(text.pictures_of(target)[0])
+        full_text.printed = None
+        show(window, full_text)
+
+
+def _repeats_images(full_text: FullTextState, picture: Picture) -> bool:
+    """Whether this is the PDF's picture of a figure that a web page's own images show."""
+    first = full_text.text.pictures_of(full_text.text.block_of_picture[picture])[0]
+    return bool(picture.page and not first.page)
 
 
 def _turn(_: Window, full_text: FullTextState, printed: PrintedView, step: int) -> None:
@@ -60,10 +70,11 @@ def _turn(_: Window, full_text: FullTextState, printed: PrintedView, step: int) 
     block_of, page = full_text.text.block_of_picture, printed.picture.page
     pictures = list(block_of)[::step]
     if printed.is_page and page:
-        others = [picture for picture in block_of if (picture.page - page) * step > 0]
+        others = [picture for picture in block_of if picture.page and (picture.page - page) * step > 0]
         others.sort(key=lambda picture: picture.page * step)
     else:
         others = pictures[pictures.index(printed.picture) + 1 :]
+        others = [picture for picture in others if not _repeats_images(full_text, picture)]
     if not others:
         raise Notice("This is the end" if step > 0 else "This is the top")
     scrolling.go_to(full_text, block_of[others[0]])
@@ -88,17 +99,25 @@ def _zoom(window: Window, full_text: FullTextState, printed: PrintedView, step: 
     full_text.printed = printed._replace(zoom=zoom, centre=centre)
 
 
-def _toggle_page(_: Window, full_text: FullTextState, printed: PrintedView) -> None:
+def _toggle_page(window: Window, full_text: FullTextState, printed: PrintedView) -> None:
     """Change between the block and its page. Zooming into the page starts at the block."""
-    picture = printed.picture
+    if full_text.lacks_pdf:
+        page_pdf.request(window, full_text, partial(_show_page, window, full_text))
+        return
+    picture = printed.picture if printed.picture.page else full_text.text.pictures_of(full_text.cursor)[-1]
     if not picture.page:
-        raise Notice("A web page has no printed pages")
+        raise Notice(_NOT_IN_PDF)
     (left, bottom, right, top), (page_left, page_bottom, page_right, page_top) = picture.box, picture.page_box
     x = ((left + right) / 2 - page_left) / (page_right - page_left)
     y = (page_top - (top + bottom) / 2) / (page_top - page_bottom)
     for _turns in range(picture.turns):
         x, y = 1 - y, x
     full_text.printed = PrintedView(picture) if printed.is_page else PrintedView(picture, True, centre=(x, y))
+
+
+def _show_page(window: Window, full_text: FullTextState) -> None:
+    if full_text.printed:
+        _toggle_page(window, full_text, full_text.printed)
 
 
 # By the key, or else by its action's id in the list.
@@ -123,6 +142,8 @@ def press(window: Window, full_text: FullTextState, printed: PrintedView, key: s
     action = window.state.config.keymap.action(key)
     if command := _COMMANDS.get(key) or _COMMANDS.get(action):
         command(window, full_text, printed)
+    elif action == "back" and full_text.pdf_request:
+        full_text.pdf_request = None
     elif action in ("back", "quit", "compact"):
         full_text.printed = None
     elif action == "open":

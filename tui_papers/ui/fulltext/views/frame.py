@@ -254,7 +254,7 @@ def _printed_hints(state: State, full_text: FullTextState, printed: PrintedView)
     hints = [(key("back"), "text", 0), ("+ -", "zoom", 0)]
     if printed.zoom > 1:
         hints.append(("arrows", "move", 1))
-    if printed.picture.page:
+    if full_text.lacks_pdf or any(picture.page for picture in full_text.text.pictures_of(full_text.cursor)):
         hints.append((key("other_pane"), "this part" if printed.is_page else "whole page", 1))
     hints.append((key("mark_read"), "next", 2))
     if full_text.text.captioned:
@@ -283,7 +283,7 @@ def _block_actions(full_text: FullTextState) -> list[_Hint]:
     block, actions = full_text.text.blocks[full_text.cursor], []
     if links := links_of(block):
         actions.append(("read", links[0].name if isinstance(links[0], Mention) else "citation", 2))
-    if block.pictures:
+    if block.pictures or full_text.lacks_pdf:
         actions.append(("compact", "as printed", 1 if block.name or block.is_doubtful else 5))
     if full_text.cursor in full_text.text.captioned:
         actions.append(("filters", "next figure (F previous)", 1))
@@ -297,6 +297,8 @@ def _reading_actions(full_text: FullTextState) -> list[_Hint]:
     if search.match:
         actions += [("note", "next match", 1), ("note_in_editor", "previous", 3)]
     back = "back" if full_text.can_return else "clear" if search.phrase else "list"
+    if full_text.pdf_request:
+        back = "cancel the PDF"
     actions += [("back", back, 0), ("mark_read", "page", 4)]
     actions += [("other_pane", "outline", 1), ("search", "search", 2)]
     actions += _block_actions(full_text)

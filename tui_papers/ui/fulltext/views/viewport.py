@@ -40,7 +40,8 @@ class Viewport:
         block, request = self.blocks[block_index], self._request(block_index)
         text, match = self._text_lines(block_index, highlights), self.full_text.search.match
         if block.is_doubtful:
-            advice = f": {self._key('compact')} shows it as printed" if block.pictures and not request else ""
+            has_print = (block.pictures or self.full_text.lacks_pdf) and not request
+            advice = f": {self._key('compact')} shows it as printed" if has_print else ""
             text = [*text, *self._note(f"may be misread{advice}")]
         if not request:
             has_picture = is_figure(block) and block.pictures
@@ -93,7 +94,10 @@ class Viewport:
             match.nth if match and match.block == block_index else None,
             cited.nth if cited and block_index == self.full_text.cursor else None,
         )
-        return block_lines(self.styles, self.blocks[block_index], self.width, highlights)
+        block = self.blocks[block_index]
+        if block.kind == "gap" and not block.pictures and self.full_text.lacks_pdf:
+            block = block._replace(text=f"{block.text[:-1]}; {self._key('compact')} gets it from the PDF]")
+        return block_lines(self.styles, block, self.width, highlights)
 
     def block_height(self, block_index: int) -> int:
         """How many rows the block takes, with any empty row after it."""

@@ -1,0 +1,97 @@
+"""Gives a paper that is read from a web page the pictures of its PDF. The text stays the page's.
+
+A page has no print of its tables, formulas and paragraphs, and arXiv's pages have most plots only as SVG, which is not
+drawn here. The PDF is stored as one more of the paper's files.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_papers.core.paper import Paper
+from tui_papers.core.progress import Progress
+from tui_papers.downloads import full_text_links
+from tui_papers.downloads.full_text_links import Link
+from tui_papers.fulltext.document import Block, Document, Picture, lacks_picture
+from tui_papers.fulltext.file_store import FileStore, PaperFile, copy_atomically
+
+if TYPE_CHECKING:  # A page is often read without its PDF, so the heavier modules are imported late.
+    from tui_papers.fulltext.fetching import Fetcher
+    from tui_papers.fulltext.text_cache import TextCache
+
+_ARXIV_PAGE, _ARXIV_PDF = "https://arxiv.org/html/", "https://arxiv.org/pdf/"
+
+
+def read(page: Document, path: Path, cache: "TextCache", progress: Progress) -> Document:
+    """The page with the same blocks, and with pictures of the PDF at `path` for those that are found in it."""
+    from tui_papers.fulltext.pdf_matching import printed_pictures
+
+    pictures = printed_pictures(page.blocks, cache.read(path, progress).blocks)
+    return page._replace(blocks=tuple(_with_pictures(page, pictures)), pdf_path=str(path))
+
+
+def fetch(paper: Paper, page: Document, fetcher: "Fetcher", store: FileStore, progress: Progress) -> Path:
+    """Download the page's PDF, store it, and return its path. Raises `Unreadable`."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="tui-papers-", ignore_cleanup_errors=True) as folder:
+        download = Path(folder, "paper")
+        link = fetcher.fetch_pdf(_links(paper, page), download, progress)
+        path = store.path_for(download, "pdf")
+        new = PaperFile(path, paper.identity, url=link.url, is_preprint=link.is_preprint)
+        with store.editing() as files:
+            copy_atomically(download, path)
+            # Of a paper's fetched files the last is read, and that must stay the page.
+            files[:] = [new, *(file for file in files if file != new)]
+    return path
+
+
+def _links(paper: Paper, page: Document) -> list[Link]:
+    """Where the page's PDF is. For a page of arXiv's, no other version or publisher's copy will do."""
+    if page.arxiv:
+        return [Link(_ARXIV_PDF + page.arxiv, is_preprint=True)]
+    if page.url.startswith(_ARXIV_PAGE):
+        return [Link(page.url.replace(_ARXIV_PAGE, _ARXIV_PDF), is_preprint=True)]
+    return [link for link in full_text_links.links(paper) if not link.is_page]
+
+
+def local_pdf(paper: Paper, page: Document, stored: Iterable[PaperFile]) -> Path | None:
+    """The page's PDF, if it is among the paper's `stored` files or those that its source names."""
+    urls = {link.url for link in _links(paper, page)}
+    paths = [file.path for file in stored if file.url in urls or not (page.arxiv or page.url)]
+    if not page.arxiv:
+        paths += map(Path, paper.files)
+    return next((path for path in paths if path.suffix.lower() == ".pdf" and os.path.isfile(path)), None)
+
+
+def needs_pdf(page: Document) -> bool:
+    """Whether the page has missing or doubtful parts, for which the PDF's print would stand in the text."""
+    return page.lacks_pdf and any(
+        (block.kind == "gap" and not block.pictures) or (block.is_doubtful and block.name)
+        for block in page.blocks
+    )
+
+
+def _with_pictures(page: Document, pictures: dict[int, tuple[Picture, ...]]) -> Iterator[Block]:
+    for index, block in enumerate(page.blocks):
+        if not (printed := pictures.get(index)):
+            yield block
+        elif block.kind == "gap":
+            yield block._replace(text=f"[on page {printed[0].page} of the PDF]", pictures=printed)
+        elif _has_all_images(page, index):  # They are exact, and a crop may not be.
+            yield block._replace(pictures=(*block.pictures, *printed))
+        else:
+            yield block._replace(pictures=printed)
+
+
+def _has_all_images(page: Document, index: int) -> bool:
+    """Whether the block is the caption of a figure whose every part is an image on this machine."""
+    from tui_papers.fulltext.pictures.images import is_local
+
+    panels = [panel for picture in page.blocks[index].pictures for panel in picture.panels]
+    return (
+        bool(panels)
+        and not lacks_picture(page.blocks, index)
+        and all(is_local(page, panel.source) for panel in panels)
+    )

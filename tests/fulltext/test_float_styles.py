@@ -85,3 +85,10 @@ def test_references_under_a_rule_across_both_columns_follow_all_the_text():
 
     document = read(drawn(column(60, (1, 2, 3)) + "180 484 250 0.5 re f\n" + column(320, (4, 5, 6))))
     assert [entry.text[-7:] for entry in document.references] == ["(2020)."] * 6
+
+
+def test_a_table_without_a_caption_goes_on_beyond_its_inner_rules():
+    row = r"Owl & 1.5 & 2.5\\"
+    rows = rf"& Mice & Voles\\\hline {row * 2}\hline {row * 2}"
+    document = paper(rf"\begin{{center}}\begin{{tabular}}{{lcc}}{rows}\end{{tabular}}\end{{center}}")
+    assert [len(table.rows) for table in of_kind(document, "table")] == [5]

@@ -11,7 +11,7 @@ from tui_papers.fulltext.blocks import from_marked, gap
 from tui_papers.fulltext.document import Block, Picture
 from tui_papers.fulltext.pdf.boxes import Box, union
 from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, captions_in, extent
-from tui_papers.fulltext.pdf.frames import holds, long_rules, rows_around, ruled_frames, split_between_frames
+from tui_papers.fulltext.pdf.frames import holds, long_rules, rows_beyond, ruled_frames, split_between_frames
 from tui_papers.fulltext.pdf.hyphens import LineJoiner
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
@@ -52,23 +52,25 @@ def extract_floats(
             Float(caption.box, block._replace(name=caption.name, pictures=pictures), caption.name)
             for block in blocks
         ]
-    for frame in frames:
-        inside = [line for line in lines if line not in taken and holds(frame, line)]
-        if _has_columns(inside):
-            floats.append(_uncaptioned(inside, frame, page))
-            taken.update(inside)
-    for rule in long_rules(page.rules):
-        if rows := rows_around(rule, [line for line in lines if line not in taken]):
-            box = union([rule, *map(extent, rows)])
-            floats.append(_uncaptioned(rows, box, page))
+    for box in frames + long_rules(page.rules):
+        if rows := _uncaptioned_rows(box, [line for line in lines if line not in taken]):
+            box = union([box, *map(extent, rows)])
+            pictures = page.pictures_of(box.padded(_MARGIN, _MARGIN))
+            floats.append(Float(box, table(rows, page)._replace(pictures=pictures), ""))
             taken.update(rows)
     return [line for line in lines if line not in taken], [
         found._replace(box=_trim_to_column(found.box, columns)) for found in floats
     ]
 
 
-def _uncaptioned(rows: list[TextLine], box: Box, page: PdfPage) -> Float:
-    return Float(box, table(rows, page)._replace(pictures=page.pictures_of(box.padded(_MARGIN, _MARGIN))), "")
+def _uncaptioned_rows(box: Box, lines: list[TextLine]) -> list[TextLine]:
+    """The lines of the table that this frame is part of, or whose head this rule underlines; or none."""
+    inside = [line for line in lines if holds(box, line)]
+    above, below = (rows_beyond(box, lines, direction) for direction in (-1, 1))
+    if not (_has_columns(inside) or (above and below and all(len(line.cells) > 1 for line in inside))):
+        return []
+    rows = {*above, *inside, *below}
+    return [line for line in lines if line in rows]
 
 
 def _is_in(region: Box, line: TextLine) -> bool:

@@ -138,28 +138,22 @@ def _split_at(line: TextLine, x: float) -> list[TextLine]:
     return [line]
 
 
-def rows_around(rule: Box, lines: list[TextLine]) -> list[TextLine]:
-    """The lines of a table whose only rule is this one, under its head; or none."""
-    sides = []
-    for direction in (-1, 1):
-        beyond = [
-            line
-            for line in lines
-            if line.left < rule.right
-            and line.right > rule.left
-            and direction * (line.baseline - rule.top) > 0
-        ]
-        rows: list[TextLine] = []
-        for line in sorted(beyond, key=lambda line: direction * line.baseline):
-            is_near = abs(line.baseline - (rows[-1].baseline if rows else rule.top)) < 1.7 * line.size
-            is_row = len(line.cells) > 1 or (
-                line.word_share < 0.5 and len(line.words) > 3 and not line.has_math
-            )
-            if not (is_near and is_row and rule.left - 1 < line.left and line.right < rule.right + 1):
-                break
-            rows.append(line)
-        sides.append(rows[::direction])
-    return sides[0] + sides[1] if all(sides) else []
+def rows_beyond(box: Box, lines: list[TextLine], direction: int) -> list[TextLine]:
+    """The rows of a table that go on below a rule or a frame (`direction` is 1) or above it (-1)."""
+    edge = box.bottom if direction > 0 else box.top
+    beyond = [
+        line
+        for line in lines
+        if line.left < box.right and line.right > box.left and direction * (line.baseline - edge) > 0
+    ]
+    rows: list[TextLine] = []
+    for line in sorted(beyond, key=lambda line: direction * line.baseline):
+        is_near = abs(line.baseline - (rows[-1].baseline if rows else edge)) < 1.7 * line.size
+        is_row = len(line.cells) > 1 or (line.word_share < 0.5 and len(line.words) > 3 and not line.has_math)
+        if not (is_near and is_row and box.left - 1 < line.left and line.right < box.right + 1):
+            break
+        rows.append(line)
+    return rows
 
 
 def unruled_rows(caption: Box, lines: list[TextLine], direction: int) -> list[TextLine]:

@@ -99,10 +99,10 @@ def without_running_heads(pages: list[PdfPage], lines: list[list[TextLine]]) -> 
         if (round(line.baseline), line.size) in usual_positions
     }
     # Proceedings stamp a second page number beyond the paper's own.
-    outside = (
-        line for page_lines in lines for line in page_lines if not top - 12 < line.baseline < bottom + 12
-    )
-    dropped |= {line for line in outside if line.text.isdecimal()}
+    for page_lines in lines:
+        text = [line.baseline for line in page_lines if not (line in dropped or line.text.isdecimal())]
+        start, end = min([top, *text]) - 12, max([bottom, *text]) + 12
+        dropped |= {line for line in page_lines if line.text.isdecimal() and not start < line.baseline < end}
     return [[line for line in page_lines if line not in dropped] for page_lines in lines]
 
 
@@ -145,7 +145,7 @@ def _outermost(page: PdfPage, lines: list[TextLine]) -> list[TextLine]:
     for direction in (1, -1):  # from the top, then from the bottom
         inward = sorted(lines, key=lambda line: direction * line.baseline)[:8]
         for index, (line, after) in enumerate(zip(inward, [*inward[1:], None], strict=False)):
-            if after and _are_table_rows(line, after):
+            if (after and _are_table_rows(line, after)) or _is_inside_rule(line, page.rules, direction):
                 break
             distance_from_edge = line.baseline if direction == 1 else page.height - line.baseline
             gap = abs(after.baseline - line.baseline) if after else page.height
@@ -156,6 +156,17 @@ def _outermost(page: PdfPage, lines: list[TextLine]) -> list[TextLine]:
             if gap > 1.5 * line.size and (distance_from_edge < _EDGE_FRACTION * page.height or is_lone):
                 found += [line for line in inward[: index + 1] if line not in found]
     return found
+
+
+def _is_inside_rule(line: TextLine, rules: list[Box], direction: int) -> bool:
+    """Whether a rule runs along the line on the side of the page's edge, as at a table's top (1) or bottom (-1)."""
+    return any(
+        0 < direction * (line.baseline - rule.top) < 2.5 * line.size
+        and rule.left < line.left + 1
+        and line.right < rule.right + 1
+        and rule.width > line.right - line.left + line.size
+        for rule in rules
+    )
 
 
 def _are_table_rows(a: TextLine, b: TextLine) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from tui_papers.fulltext.document import Block
 from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN
 from tui_papers.fulltext.pdf.lines import TextLine
 from tui_papers.text.english import word_set
@@ -12,6 +13,7 @@ from tui_papers.text.markup.styles import unstyled
 _MARKERS = "\x01-\x05\x11-\x15"  # the control characters that start and end a style
 # Groups: the last word, its hyphen, and any style markers after the hyphen.
 _HYPHENATED_LINE_END = re.compile(rf"((?:[^\W_]|[{_MARKERS}])*)([-‐{LINE_END_HYPHEN}])([{_MARKERS}]*)$")
+_LINE_END = re.compile(f"[\n{LINE_END_HYPHEN}]")
 _FIRST_WORD = re.compile(rf"[{_MARKERS}]*([^\W_]*)(-?)")  # groups: the word, and any hyphen after it
 _UNFINISHED_URL = re.compile(
     rf"(?:https?:|www\.|doi\.org|\b10\.\d{{4,}})\S*(?<=[/.:_=-])[{_MARKERS}]*$|https?:$"
@@ -45,7 +47,17 @@ class LineJoiner:
 
     def __call__(self, lines: Sequence[TextLine]) -> str:
         """The lines as one text, with style markers."""
-        parts = [line.marked for line in lines]
+        return self._joined([line.marked for line in lines])
+
+    def with_cells_joined(self, block: Block) -> Block:
+        """The block with each cell of its table on one line."""
+        rows = (
+            tuple(self._joined(cell.split("\n")) if _LINE_END.search(cell) else cell for cell in row)
+            for row in block.rows
+        )
+        return block._replace(rows=tuple(rows))
+
+    def _joined(self, parts: list[str]) -> str:
         for at, next_line in enumerate(parts[1:]):
             parts[at] = self._with_ending(parts[at], next_line)
         # A style that ends on one line and starts again on the next becomes one span.

@@ -49,9 +49,9 @@ def read_pdf(path: Path, report_page: Callable[[int, int], None], max_pages: int
         columns.split_at_gutters(without_contents(lines_of(page, number)))
         for number, page in enumerate(pages)
     ]
+    furniture.drop_running_drawings(pages)
     lines = furniture.without_running_heads(pages, lines)
     lines = [captions.split_at_captions(each, page.rules) for page, each in zip(pages, lines, strict=True)]
-    furniture.drop_running_drawings(pages)
     all_lines = [line for page_lines in lines for line in page_lines]
     _check_text(all_lines, len(pages))
     body, join = BodyStyle(all_lines), LineJoiner(all_lines)
@@ -234,7 +234,7 @@ def _mark_notes(all_passages: list[Passage], body: BodyStyle) -> None:
 def _blocks(passage: Passage, join: LineJoiner) -> Iterator[Block]:
     """The passage as blocks: usually one, two for a run-in abstract, and none for stray or undecodable text."""
     if passage.block:
-        yield passage.block
+        yield join.with_cells_joined(passage.block)
         return
     marked, kind, label = join(passage.lines), passage.kind, ""
     text = unstyled(marked)

@@ -1,0 +1,87 @@
+"""Which row and column a table's text ends up in."""
+
+import pytest
+
+from tests.fulltext.table_layouts import PACKAGES, TABLES_IN_A_PAPER, verdicts
+from tests.fulltext.test_formulas_and_tables import PROSE, of_kind, read
+from tests.fulltext.typesetting import drawn, line, typeset
+
+
+def tables_of(*bodies):
+    pages = (
+        rf"\begin{{table}}[t]\centering {body}\caption{{Owls.}}\end{{table}}{PROSE * 9}" for body in bodies
+    )
+    text = r"\clearpage ".join(pages)
+    return of_kind(
+        read(typeset(rf"\documentclass{{article}}{PACKAGES}\begin{{document}}{text}\end{{document}}")),
+        "table",
+    )
+
+
+def table_of(columns, head, rows):
+    [table] = tables_of(
+        rf"\begin{{tabular}}{{{columns}}}\toprule {head}\\\midrule {rows}\\\bottomrule\end{{tabular}}"
+    )
+    assert not table.is_doubtful
+    return table
+
+
+@pytest.mark.parametrize("seed", [2, 3, 9, 12, 13, 28])
+def test_tables_in_random_styles_are_read_cell_for_cell(seed):
+    found = verdicts(seed)
+    assert "wrong" not in found and found.count("right") >= TABLES_IN_A_PAPER - 1
+
+
+@pytest.mark.parametrize("column", ["p{3cm}", "m{3cm}"])
+@pytest.mark.parametrize("at", [0, 1, 2])
+def test_a_cell_that_wraps_is_whole_and_loses_its_hyphens(column, at):
+    text = "Hunts by ear in the north, whatever the circumstances. Prefers voles."
+    row, columns = ["Barn", "12.5"], ["l", "l"]
+    row.insert(at, text)
+    columns.insert(at, column)
+    rows = r"\\\midrule ".join([" & ".join(row)] * 2)
+    assert table_of("".join(columns), "A & B & C", rows).rows[1:] == (tuple(row),) * 2
+
+
+@pytest.mark.parametrize("is_drawn_last", [False, True])
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_a_label_beside_several_rows_stands_in_the_first(count, is_drawn_last):
+    labels = [rf"\beside{{{2 - count if is_drawn_last else count}}}{{Owls}}", *[""] * (count - 1)]
+    rows = r"\\".join(f"{label} & Barn & 1.5" for label in (labels[::-1] if is_drawn_last else labels))
+    assert [row[0] for row in table_of("llr", "Family & Bird & Mice", rows).rows[1:]] == [
+        "Owls",
+        *[""] * (count - 1),
+    ]
+
+
+def test_headings_without_rules_share_out_the_columns():
+    head = r"& & \multicolumn{4}{c}{Summer} & \multicolumn{2}{c}{Deep snow}\\ Owl & Age" + " & Hits" * 6
+    table = table_of("l" + "c" * 7, head, r"\\".join(["Barn & 2" + " & 10.5" * 6] * 3))
+    assert (table.header_rows, table.wide_cells) == (2, ((0, 2, 4), (0, 6, 2)))
+
+
+def test_a_space_in_the_longest_cell_starts_no_column():
+    rows = r"Hawk et al. [12] & 1.5\\ \texttt{dive(a, b, speed)} & 2.5\\ Owl & 3.5\\ Auk & 4.5"
+    assert [row[0] for row in table_of("lr", "Bird & Mice", rows).rows[1:3]] == [
+        "Hawk et al. [12]",
+        "dive(a, b, speed)",
+    ]
+
+
+def test_a_header_that_tops_several_pages_is_no_running_head():
+    body = r"\begin{tabular}{lcc}\toprule Bird & \multicolumn{2}{c}{Catches}\\[6pt] & Mice & 10\\\midrule "
+    tables = tables_of(
+        *[body + r"Owl & 1.5 & 2.5\\ Auk & 3.5 & 4.5\\\bottomrule\end{tabular}"] * 2, *["No table."] * 5
+    )
+    assert [table.rows[:2] for table in tables[:2]] == [(("Bird", "Catches", ""), ("", "Mice", "10"))] * 2
+
+
+def test_a_table_that_is_drawn_column_by_column_keeps_its_rows():
+    rows = (
+        ("Owl", "Mice", "Voles"),
+        *((name, f"{n}.1", f"{n}.2") for n, name in enumerate(["Barn", "Tawny", "Elf"])),
+    )
+    cells = (line(row[x], 100 + 80 * x, 688 - 13 * y) for x in range(3) for y, row in enumerate(rows))
+    text = "".join(line(PROSE, 72, y) for y in range(500, 380, -12))
+    page = line("Table 1: Counts.", 150, 710) + "95 700 210 0.5 re f 95 643 210 0.5 re f " + "".join(cells)
+    assert of_kind(read(drawn(page + text)), "table")[0].rows == rows

@@ -158,8 +158,8 @@ class WordReader:
             left = box.left
             if end - start > 1:
                 box_at(text, end - 1, box)
-                if box.right < left and (cut := glyphs.rfind("(", start + 1, end)) > 0:
-                    # TeX steps back to an equation's number on the left without ending the word.
+                if box.right < left - size and (cut := self._step_back(start, end, size)):
+                    # TeX steps back to an equation's number or a row's label without ending the word.
                     words += self._words([(start, cut), (cut, end)], style)
                     continue
             if word == "/0" and box.right - left < 0.55 * size:
@@ -172,6 +172,11 @@ class WordReader:
                 is_spaced = glyphs[start - 1 : start] in _SPACES
                 words.append(Word(word, left, max(left, box.right), baseline, size, font, is_spaced))
         return words
+
+    def _step_back(self, start: int, end: int, size: float) -> int:
+        """The index of the first glyph between these that stands well to the left of the one before it, or 0."""
+        lefts = (self._text_page.get_charbox(index)[0] for index in range(start, end))
+        return next((at for at, (a, b) in enumerate(pairwise(lefts), start + 1) if b < a - 2 * size), 0)
 
     def _decoded(self, start: int, end: int, font: Font) -> str:
         """The characters that the glyphs between these indexes show, with their accents."""

@@ -130,7 +130,8 @@ def test_fetch_goes_on_after_a_failure_and_read_prints_what_came(file, server, s
     assert fetch.communicate()[1].endswith(summary) and fetch.returncode == 2
     printed = shell.run("read", "2401.01234", "--in", file)
     assert "\n## 2.1 Feathers and Their Angles\n" in printed and "\nBarn owl            12  81.5\n" in printed
-    assert [path for path in asked(server) if "?" not in path] == [HTML, OWN_PDF]
+    drawings_pdf = HTML.replace("/html/", "/pdf/")  # The page's figure is an SVG drawing.
+    assert [path for path in asked(server) if "?" not in path] == [HTML, drawings_pdf, OWN_PDF]
 
 
 def test_read_takes_a_file_and_names_what_it_cannot_find(file, tmp_path):

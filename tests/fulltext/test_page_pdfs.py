@@ -108,3 +108,22 @@ def test_a_saved_page_that_belongs_to_no_paper_fetches_nothing(tmp_path, server)
     done = run("read", tmp_path / "owls.html", "--picture", "table 1", "-o", tmp_path / "out.png")
     assert done.returncode == 2 and "name the paper's PDF, or its id" in done.stderr
     assert server.requests == []
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        '<div class="ltx_document"><span class="ltx_ERROR">Conversion to HTML had a Fatal error.</span></div>',
+        '<span class="ltx_ref ltx_missing_citation">sample1999</span>' * 5,
+    ],
+    ids=["failed conversion", "no references"],
+)
+def test_a_damaged_page_is_read_only_if_there_is_no_pdf_and_then_says_so(library, server, sign):
+    paper = library.search("owls")[0]
+    server.serve(PAGE_PATH, page().replace("</article>", f"</article>{sign}"))
+    document = library.full_texts.read(paper, ignore_progress)
+    assert "moon" in document.text and "may be cut short" in document.notice
+    library.full_texts.remove(paper)
+    server.serve(PDF_PATH.removesuffix("v2"), pdf())
+    document = library.full_texts.read(paper, ignore_progress)
+    assert not document.is_web_page and not document.notice

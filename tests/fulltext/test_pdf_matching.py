@@ -101,3 +101,17 @@ def test_an_equation_that_the_pdf_lacks_does_not_get_a_like_one(numbers):
 def test_a_formula_that_cannot_be_read_from_the_pdf_is_found_by_its_place(number):
     unread = formula("", number)._replace(kind="gap", text="[formula not shown]")
     assert matches([FIRST, formula("y = αx + βz", number), LAST], [FIRST, unread, LAST])[1] == [1]
+
+
+def test_a_figure_that_has_lost_its_number_is_found_by_its_caption():
+    text = "The face of a barn owl, seen from below on a clear night."
+    assert matches([Block("caption", f"(d) {text}", name="figure")], [FIRST, caption(3, text)]) == [[1]]
+
+
+@pytest.mark.parametrize(("next_page", "boxes"), [(1, [(70, 400, 540, 600)]), (2, [])])
+def test_a_drawing_without_a_caption_is_the_space_between_its_neighbours(next_page, boxes):
+    sheet = (0, 0, 612, 792)
+    above = FIRST._replace(pictures=(Picture(1, (70, 600, 540, 650), sheet),))
+    below = LAST._replace(pictures=(Picture(next_page, (70, 380, 200, 400), sheet),))
+    found = printed_pictures([FIRST, Block("gap", "[figure not shown]", name="figure"), LAST], [above, below])
+    assert [picture.box for picture in found.get(1, ())] == boxes

@@ -18,13 +18,15 @@ _BOLD_SYMBOLS = re.compile(f"((?:{BOLD_LETTERS.pattern}[\u0300-\u036f]*)+)")
 
 
 def dumps(document: Document) -> str:
-    return json.dumps((document.title, document.blocks, document.arxiv, document.is_web_page))
+    return json.dumps(
+        (document.title, document.blocks, document.arxiv, document.is_web_page, document.damage)
+    )
 
 
 def loads(stored: str | bytes) -> Document:
-    title, rows, arxiv, is_web_page = json.loads(stored)
+    title, rows, arxiv, is_web_page, damage = json.loads(stored)
     blocks = tuple(_with_tuples(Block(*fields)) for fields in rows)
-    return Document(title, blocks, arxiv=arxiv, is_web_page=is_web_page)
+    return Document(title, blocks, arxiv=arxiv, is_web_page=is_web_page, damage=damage)
 
 
 def _with_tuples(block: Any) -> Block:

@@ -182,6 +182,7 @@ class Document(NamedTuple):
     missing_images: str = ""  # which of its images a fetch failed to get, and why
     arxiv: str = ""  # the arXiv id and version that a web page says it shows, such as "2401.12345v2"
     is_web_page: bool = False
+    damage: str = ""  # what a web page's failed conversion from LaTeX has left out, as a clause
     pdf_path: str = ""  # of the PDF that a web page's pictures with a page number come from
 
     @property

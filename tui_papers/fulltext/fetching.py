@@ -130,7 +130,11 @@ class Fetcher:
         into: Path,
         progress: Progress,
     ) -> Fetched | None:
-        """Download links until one gives a paper that starts with `title`. Each failure is noted in `tried`."""
+        """Download links until one gives a paper that starts with `title`. Each failure is noted in `tried`.
+
+        A damaged web page is taken only if no later link gives the paper.
+        """
+        damaged: tuple[Fetched, bytes] | None = None
         for link in candidates:
             if link.url in tried:
                 continue
@@ -142,10 +146,16 @@ class Fetcher:
             except Unreadable as reason:
                 tried[link.url] = _Problem(str(reason))
             else:
-                if title_appears_near_start(document, title):
+                if not title_appears_near_start(document, title):
+                    tried[link.url] = _Problem("the file has another title")
+                elif document.damage:
+                    damaged = Fetched(link, document, is_complete), into.read_bytes()
+                else:
                     return Fetched(link, document, is_complete)
-                tried[link.url] = _Problem("the file has another title")
-        return None
+        if not damaged:
+            return None
+        into.write_bytes(damaged[1])
+        return damaged[0]
 
     def _download(self, link: Link, into: Path, progress: Progress) -> None:
         try:

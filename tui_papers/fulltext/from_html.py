@@ -5,7 +5,7 @@ LaTeXML converts LaTeX to HTML, and its CSS classes start with `ltx_`.
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
@@ -13,12 +13,13 @@ from urllib.parse import unquote
 import chardet
 from lxml import etree
 
-from tui_papers.fulltext import html_math, html_tables
+from tui_papers.fulltext import html_drawings, html_math, html_pages, html_tables
 from tui_papers.fulltext.blocks import from_marked, with_plain_letters
 from tui_papers.fulltext.bold_symbols import in_plain_letters
 from tui_papers.fulltext.document import REFERENCES, Block, Citation, Document, Kind
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH, with_doubts_marked
-from tui_papers.fulltext.html_floats import HtmlFloats, is_float, is_icon, is_word_high
+from tui_papers.fulltext.float_names import equation_name
+from tui_papers.fulltext.html_floats import HtmlFloats, is_float, is_icon
 from tui_papers.fulltext.limits import Unreadable
 from tui_papers.text import clean, one_line
 from tui_papers.text.english import word_set
@@ -28,7 +29,7 @@ from tui_papers.text.markup.symbols import script
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "iso8859-1", "gb18030", "big5", "cp932", "cp949")
 _SKIPPED_TAGS = word_set("script style nav footer aside button select template noscript dialog head")
 _SKIPPED_CLASS = re.compile(
-    r"ltx_(?:page_(?:header|footer|logo|navbar)|TOC|ERROR|bib_cited|rdf|tag_note|note_type|pagination|phantom)|package-alerts"
+    r"ltx_(?:page_(?:header|footer|logo|navbar)|TOC|bib_cited|rdf|tag_note|note_type|pagination|phantom)|package-alerts"
     r"|\b(?:sr-only|visually-?hidden|screen-reader-\w+|MathJax\w*|katex-html)\b"
 )
 _BLOCK_TAGS = word_set("p div section article main header figure blockquote ul ol dl dd dt")
@@ -38,7 +39,11 @@ _STYLES: dict[str, Style] = {
     **dict.fromkeys(("code", "tt", "ltx_font_typewriter"), "code"),
 }
 _RAW_TEX = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$")
-_ARXIV_VERSION = r"((?:[0-9]{4}\.[0-9]{4,5}|[a-z-]{2,20}/[0-9]{7})v[0-9]{1,3})"
+# Headings outside the hierarchy of sections, whose tags say nothing of their depth.
+_UNRANKED_HEADING = re.compile(
+    r"ltx_title_(?:abstract|keywords|classification|acknowledgements|bibliography)"
+)
+_DIAGRAM = re.compile(r"\\(?:xymatrix|tikzcd|begin\{tikzcd)")
 _RECURSION_LIMIT = 20_000  # calls, for the 2,048 levels that libxml2 reads of tags that were never closed
 _RUN_IN = "\x00"  # follows a heading that shares its paragraph with the text after it
 
@@ -55,33 +60,13 @@ def read_html(content: bytes) -> Document:
     )
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     reader = _HtmlReader(HtmlFloats(page.xpath("string(//base/@href)")))
-    reader.read(_main_content(page))
+    reader.read(html_pages.main_content(page))
     blocks = reader.finished()
     if sum(len(block.text) for block in blocks if block.kind == "paragraph") < 200:
         raise Unreadable("it is a web page without a paper, perhaps a sign-in or a human check")
     title = in_plain_letters(reader.title) or one_line(metadata_title)
-    return Document(title, blocks, arxiv=_arxiv_version(page), is_web_page=True)
-
-
-def _arxiv_version(page: Any) -> str:
-    """The id and version in arXiv's stamp on the page, or else in its base address; "" if there is neither."""
-    stamp, base = page.xpath("string(//*[@id='watermark-tr'])"), page.xpath("string(//base/@href)")
-    found = re.search(f"arXiv:{_ARXIV_VERSION}", stamp) or re.search(f"/html/{_ARXIV_VERSION}", base)
-    return found[1] if found else ""
-
-
-def _main_content(page: Any) -> Any:
-    """The element that holds the paper: LaTeXML's document, or the innermost article with most of the text."""
-
-    def text_length(element: Any) -> int:
-        return sum(len(text) for text in element.xpath(".//p/text()"))
-
-    # arXiv gives LaTeXML's class for the paper to its own banner and footer too.
-    if marked := page.xpath("//*[contains(@class, 'ltx_document')]")[:50]:
-        return max(marked, key=lambda part: (part.tag == "article", text_length(part)))
-    half = text_length(page) / 2
-    parts = page.xpath("//article | //main | //*[@role='main']")[:50]
-    return next((part for part in reversed(parts) if text_length(part) > half), page)
+    arxiv, damage = html_pages.arxiv_version(page), html_pages.damage(page)
+    return Document(title, blocks, arxiv=arxiv, is_web_page=True, damage=damage)
 
 
 def _classes(element: Any) -> list[str]:
@@ -102,6 +87,7 @@ class _HtmlReader:
         self._link_targets: list[str] = []
         self._kind: Kind = "paragraph"  # While it is "table", everything is flattened into one line.
         self._label, self._list_depth, self._in_references = "", 0, False
+        self._in_frame = False  # There, LaTeXML writes paragraphs as `span` elements.
 
     def finished(self) -> tuple[Block, ...]:
         """All the blocks, with citations resolved and heading levels counted from 1."""
@@ -153,7 +139,7 @@ class _HtmlReader:
         if re.fullmatch("h[1-6]", tag) and "ltx_runin" not in classes:
             return self._read_heading
         if "ltx_eqn_table" in classes:
-            return lambda table: self._add(*self._equations(table))
+            return self._read_equations
         # A table with headings or tables inside only lays out the page.
         if "ltx_tabular" in classes or (
             tag == "table" and not element.xpath(".//h1 | .//h2 | .//h3 | .//table")
@@ -161,7 +147,11 @@ class _HtmlReader:
             return self._read_table
         if tag == "pre" or "ltx_listing" in classes:
             return self._read_listing
-        return self._read_footnote if "ltx_note" in classes else None
+        if "ltx_note" in classes or "ltx_pubnotes" in classes:
+            return self._read_footnote
+        if "ltx_ERROR" in classes:
+            return self._read_error
+        return self._read_struck_out if tag in ("s", "del") or "ltx_ulem_sout" in classes else None
 
     def _reader_by_role(self, element: Any) -> Callable[[Any], None] | None:
         """The method for text with a role, such as a caption, a reference or a list item; None for other text."""
@@ -173,26 +163,48 @@ class _HtmlReader:
         if self._kind != "reference":
             if "ltx_bibitem" in classes or (self._in_references and self._is_reference_entry(element)):
                 return self._read_reference
-            if tag == "li" or "ltx_item" in classes:
+            if tag == "dt" and "ltx_item" in classes and len(element) == 1:
+                return self._read_term
+            if tag == "li" or ("ltx_item" in classes and tag != "dd"):
                 return self._read_item
         if "ltx_tag_item" in classes or "ltx_tag_bibitem" in classes:
             return self._read_label
         if tag == "img" and self._kind == "table" and is_icon(element):
             return self._read_icon
-        return self._read_framed_text if tag == "svg" else None
+        return self._read_svg if tag == "svg" else None
 
     def _read_label(self, element: Any) -> None:
         self._label = self._bare_text(element, inside=True)
 
-    def _read_framed_text(self, picture: Any) -> None:
-        """Read the text in a picture, which is how LaTeXML draws a frame around paragraphs or around a word."""
-        if is_word_high(picture):
-            words = [self._bare_text(part, inside=True) for part in picture.iter("foreignobject", "text")]
+    def _read_svg(self, svg: Any) -> None:
+        """Read the text that an SVG element frames. Of a real drawing, only whole sentences are read."""
+        if html_drawings.is_word_high(svg):
+            words = [self._bare_text(part, inside=True) for part in svg.iter("foreignobject", "text")]
             self._text += " ".join(filter(None, words)) or (UNKNOWN_GLYPH if self._kind == "table" else "")
             return
-        for paragraph in picture.xpath(".//*[@class='ltx_p']"):
-            if len("".join(paragraph.itertext())) > 40:
-                self._read_as(paragraph, "paragraph")
+        parts = html_drawings.framed_parts(svg)
+        if not parts and self._kind == "table":
+            self._text += UNKNOWN_GLYPH
+        was_in_frame, self._in_frame = self._in_frame, True
+        for part in parts or html_drawings.prose_in(svg):
+            self._read_as(part, "paragraph")
+        self._in_frame = was_in_frame
+
+    def _read_error(self, element: Any) -> None:
+        """Name a macro that LaTeXML did not know if it stands in a sentence, where it may be a word."""
+        name = "".join(element.itertext()).strip()
+        is_in_sentence = unstyled(self._text).strip() or re.match(r"\s*[a-z,’']", element.tail or "")
+        if is_in_sentence and re.fullmatch(r"\\[A-Za-z]{1,40}", name):
+            self._text += name + (" " if (element.tail or " ")[0].isalnum() else "")
+
+    def _read_struck_out(self, element: Any) -> None:
+        if text := self._bare_text(element, inside=True):
+            self._text += f"[struck out: {text}]"
+
+    def _read_term(self, element: Any) -> None:
+        """Read the term of a description list, which starts the paragraph that describes it."""
+        self._flush()
+        self._text += START["bold"] + self._bare_text(element[0], inside=True) + END["bold"] + _RUN_IN
 
     def _read_icon(self, image: Any) -> None:
         """Mark a cell that holds only a small image, such as a tick, which would otherwise look empty."""
@@ -215,11 +227,8 @@ class _HtmlReader:
         if tag in ("sub", "sup") and element.find(".//a") is None:  # A raised link may be a citation.
             self._text += script("^" if tag == "sup" else "_", self._bare_text(element, inside=True))
             return
-        is_block = (tag in _BLOCK_TAGS or tag in ("tr", "td")) and self._kind not in (
-            "reference",
-            "caption",
-            "table",
-        )
+        is_block = tag in _BLOCK_TAGS or tag in ("tr", "td") or (self._in_frame and "ltx_p" in classes)
+        is_block = is_block and self._kind not in ("reference", "caption", "table")
         if is_block and not self._text.rstrip().endswith(END["bold"] + _RUN_IN):
             self._flush()
         target = unquote(element.get("href", "").partition("#")[2]) if tag == "a" else ""
@@ -300,29 +309,45 @@ class _HtmlReader:
         self._kind, self._label = outer, ""
 
     def _read_heading(self, element: Any) -> None:
-        text, level = self._bare_text(element, inside=True), int(element.tag[1])
+        level = 0 if _UNRANKED_HEADING.search(element.get("class", "")) else int(element.tag[1])
         if level == 1 and not self.title:
-            self.title, self._pending_footnotes = text, []
-        elif text:
+            for mark in element.xpath(".//*[@class='ltx_note_mark']"):
+                mark.text = ""
+            self.title, self._pending_footnotes = self._bare_text(element, inside=True), []
+        elif text := self._bare_text(element, inside=True):
             self._in_references = bool(re.fullmatch(REFERENCES, text))
-            self._add(Block("heading", text, level=0 if "ltx_title_abstract" in _classes(element) else level))
+            self._add(Block("heading", text, level=level))
 
     def _read_formula(self, element: Any) -> None:
+        for svg in list(element.iter("svg")):
+            if html_drawings.pixels(svg.get("height", "")) > html_drawings.LINE_HEIGHT:
+                svg.clear(keep_tail=True)  # A diagram's labels say nothing without their places and arrows.
         text = (
             html_math.from_tex(element.text or "")
             if element.tag == "script"
             else html_math.from_element(element)
         )
+        if _DIAGRAM.search(element.get("alttext", "")):
+            text = UNKNOWN_GLYPH
         if element.get("display") == "block" or "mode=display" in element.get("type", ""):
             self._add(Block("formula", text))
         else:
             self._text += text
 
-    def _equations(self, element: Any) -> Iterator[Block]:
-        for row in element.xpath(".//*[contains(@class, 'ltx_eqn_row')]"):
-            cells = [("ltx_eqn_eqno" in _classes(cell), self._bare_text(cell, inside=True)) for cell in row]
-            if text := " ".join(text for is_number, text in cells if text and not is_number):
-                yield Block("formula", text, label="".join(text for is_number, text in cells if is_number))
+    def _read_equations(self, table: Any) -> None:
+        """Read each row as a formula. Rows that share a number share its name, and the last one shows it."""
+        number, rows_left = "", 0
+        for row in table.xpath(".//*[contains(@class, 'ltx_eqn_row')]"):
+            if len(row) == 1 and row[0].get("colspan") and "ltx_equation" not in _classes(row):
+                self._read_as(row[0], self._kind)  # words between two rows
+                continue
+            cells = [cell for cell in row if "ltx_eqn_eqno" not in _classes(cell)]
+            for cell in (cell for cell in row if cell not in cells):
+                number, rows_left = self._bare_text(cell, inside=True), html_tables.span(cell, "rowspan")
+            rows_left -= 1
+            if text := " ".join(filter(None, (self._bare_text(cell, inside=True) for cell in cells))):
+                name = equation_name(number) if rows_left > 0 and number else ""
+                self._add(Block("formula", text, label=number if rows_left == 0 else "", name=name))
 
     def _read_table(self, element: Any) -> None:
         for caption in element.findall("caption"):
@@ -346,7 +371,12 @@ class _HtmlReader:
 
     def _read_footnote(self, element: Any) -> None:
         mark = "".join(self._bare_text(child) for child in element if "ltx_note_mark" in _classes(child))
-        for content in element.xpath(".//*[@class='ltx_note_content']")[:1]:
+        contents = element.xpath(".//*[@class='ltx_note_content']")[:1]
+        if "ltx_pubnotes" in _classes(element):
+            contents = element.xpath(".//*[contains(@class, 'ltx_pubnote ') or @class='ltx_pubnote']") or [
+                element
+            ]
+        for content in contents:
             if (
                 text := self._bare_text(content, inside=True)
             ) != mark:  # \footnotemark has no text of its own.

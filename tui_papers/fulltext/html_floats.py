@@ -15,16 +15,20 @@ from urllib.parse import urljoin
 from tui_papers.fulltext import limits
 from tui_papers.fulltext.document import Block, Panel, Picture
 from tui_papers.fulltext.float_names import CAPTION, caption_name
+from tui_papers.fulltext.html_drawings import LINE_HEIGHT, framed_parts, is_word_high, pixels
 
 _FLOAT_CLASSES = frozenset(("ltx_figure", "ltx_table", "ltx_float", "figure", "fig", "table-wrap"))
 _ICON_SIZE = 60  # pixels; what is no wider and no taller is part of the text
-_LINE_HEIGHT = 26  # pixels
 _USUAL_SIZE = 560.0, 420.0  # pixels, for an image that states none
 _ROW_WIDTH = 900.0  # pixels, at which a figure's images wrap
 _SPACING = 10.0  # pixels between images
 _POINTS_PER_PIXEL = 0.75
 _MAX_WIDTH = 500.0  # points, as on a printed page
+_IN_A_FIGURE = "Refer to caption"  # the text that LaTeXML gives the images of a figure
 _SVG = "it is an SVG drawing"
+_UNCONVERTED = "the web page has only its LaTeX"
+# How LaTeXML marks an environment that it does not know, if that is a drawing or a table. Its source follows as text.
+_UNKNOWN_ENVIRONMENT = re.compile(r"(?i)\{\w*(?:forest|tikz|picture|axis|tabular|tabu|tblr)\w*\*?\}")
 
 
 class _Image(NamedTuple):
@@ -35,6 +39,7 @@ class _Image(NamedTuple):
     row: object  # Images of different rows never stand side by side.
     per_row: int = 0  # how many images the page puts in its row, if it says
     fault: str = ""  # why it cannot be shown
+    is_content: bool = False  # Without a caption too, it is a figure of the paper's, and not the site's logo.
 
 
 class _Span(NamedTuple):
@@ -55,12 +60,8 @@ def is_float(element: Any) -> bool:
 
 
 def is_icon(image: Any) -> bool:
-    return 0 < max(_pixels(image.get(side, "")) for side in ("width", "height")) <= _ICON_SIZE
-
-
-def is_word_high(drawing: Any) -> bool:
-    """Whether a drawing is no taller than a line of text, as a word in a frame is."""
-    return 0 < _pixels(drawing.get("height", "")) <= _LINE_HEIGHT
+    largest = LINE_HEIGHT if image.get("alt") == _IN_A_FIGURE else _ICON_SIZE
+    return 0 < max(pixels(image.get(side, "")) for side in ("width", "height")) <= largest
 
 
 class HtmlFloats:
@@ -86,14 +87,16 @@ class HtmlFloats:
             self._breaks += 1
         elif element.tag in ("img", "object"):
             self._add_image(element, block)
-        elif element.tag == "svg" and not is_word_high(element):
-            for image in element.iter("img"):
+        elif element.tag == "svg" and not is_word_high(element) and not framed_parts(element):
+            for image in (*element.iter("img"), element):
                 self._add_image(image, block)
-            if not any(len("".join(p.itertext())) > 40 for p in element.xpath(".//*[@class='ltx_p']")):
-                self._add_image(element, block)  # Otherwise it only frames text, which is read.
+        elif "ltx_ERROR" in element.get("class", "") and _UNKNOWN_ENVIRONMENT.match(element.text or ""):
+            self._images.append(
+                _Image(block, "", *_USUAL_SIZE, row=None, fault=_UNCONVERTED, is_content=True)
+            )
 
     def _add_image(self, element: Any, block: int) -> None:
-        width, height = (_pixels(element.get(side, "")) for side in ("width", "height"))
+        width, height = (pixels(element.get(side, "")) for side in ("width", "height"))
         if is_icon(element) or min(width, height) == 1:
             return
         if not (width and height):
@@ -109,11 +112,14 @@ class HtmlFloats:
         classes = " ".join(element.xpath("ancestor-or-self::*[position() < 4]/@class"))
         row = self._breaks, element.xpath("ancestor::*[self::tr or contains(@class, 'ltx_tr')][1]")
         share = re.findall(r"ltx_flex_size_(\d)\b", classes)
-        self._images.append(_Image(block, source, width, height, row, int(share[-1] if share else 0), fault))
+        per_row = int(share[-1] if share else 0)
+        is_latex = re.search(r"ltx_(?:graphics|picture)", element.get("class", ""))
+        is_content = bool(is_latex) and not element.xpath("ancestor::*[contains(@class, 'ltx_eqn_table')]")
+        self._images.append(_Image(block, source, width, height, row, per_row, fault, is_content))
 
     def arranged(self, blocks: Sequence[Block]) -> tuple[Block, ...]:
         """The blocks with those of each float named, given its picture and put after its caption."""
-        arrangement = _Arrangement(blocks, self._images)
+        arrangement = _Arrangement(blocks, self._images, self._spans)
         for span in self._spans:
             arrangement.claim_numbered(span)
         for span in reversed(self._spans):
@@ -125,8 +131,11 @@ class HtmlFloats:
 class _Arrangement:
     """Hands out a page's blocks and images to floats, each at most once. They are known by their indexes."""
 
-    def __init__(self, blocks: Sequence[Block], images: list[_Image]) -> None:
+    def __init__(self, blocks: Sequence[Block], images: list[_Image], spans: list[_Span]) -> None:
         self._blocks, self._images = blocks, images
+        # The innermost element that holds each block, and each image.
+        self._span_of_block = {index: span for span in reversed(spans) for index in span.blocks}
+        self._span_of_image = {index: span for span in reversed(spans) for index in span.images}
         self._free_blocks, self._free_images = set(range(len(blocks))), set(range(len(images)))
         self._floats: defaultdict[int, list[Block]] = defaultdict(list)  # by the block that they precede
 
@@ -139,6 +148,12 @@ class _Arrangement:
         captions = [
             i for i in inside if self._blocks[i].kind == "caption" and caption_name(self._blocks[i].text)
         ]
+        repeats = set(captions) - {*{self._blocks[i].text: i for i in reversed(captions)}.values()}
+        self._free_blocks -= repeats
+        inside, captions = ([i for i in indexes if i not in repeats] for indexes in (inside, captions))
+        if len(inside) == len(captions) == 1 and not images:
+            self._claim(captions[0], *self._beside(captions[0]))
+            return
         start, last = -1, len(self._blocks)
         for caption, following in pairwise([*captions, last]):
             first = bisect_right(inside, start)
@@ -148,6 +163,25 @@ class _Arrangement:
             self._claim(caption, body, self._between(images, start, end))
             start = end
 
+    def _beside(self, caption: int) -> tuple[list[int], list[int]]:
+        r"""The table or the images next to a caption that is alone in its element, as `\captionof` leaves it."""
+
+        def is_unowned(span: _Span | None) -> bool:
+            return span is None or caption in span.blocks
+
+        if not caption_name(self._blocks[caption].text).startswith("figure"):
+            for index in (caption + 1, caption - 1):
+                is_free = index in self._free_blocks and is_unowned(self._span_of_block.get(index))
+                if is_free and self._blocks[index].kind in ("table", "code"):
+                    return [index], []
+        for before in (caption, caption + 1):
+            near = self._between(range(len(self._images)), before - 1, before)
+            if images := [
+                i for i in near if i in self._free_images and is_unowned(self._span_of_image.get(i))
+            ]:
+                return [], images
+        return [], []
+
     def claim_unnumbered(self, span: _Span) -> None:
         inside, images = self._contents(span)
         if images:
@@ -155,14 +189,17 @@ class _Arrangement:
             self._claim(captions[-1] if captions else None, captions[:-1], images)
 
     def claim_loose(self) -> None:
-        """Take a paragraph that follows images and reads like a caption as one."""
-        for index, images in groupby(sorted(self._free_images), lambda image: self._images[image].before):
+        """Take a paragraph that follows images and reads like a caption as one. Other images stand by themselves."""
+        for index, group in groupby(sorted(self._free_images), lambda image: self._images[image].before):
+            images = list(group)
             if (
                 index in self._free_blocks
                 and (label := CAPTION.match(self._blocks[index].text))
                 and label["mark"]
             ):
-                self._claim(index, [], list(images))
+                self._claim(index, [], images)
+            elif content := [image for image in images if self._images[image].is_content]:
+                self._claim(None, [], content)
 
     def in_order(self) -> Iterator[Block]:
         for index in range(len(self._blocks) + 1):
@@ -177,9 +214,9 @@ class _Arrangement:
         images = [i for i in span.images if i in self._free_images and self._images[i].before <= end]
         return [i for i in range(span.blocks.start, end) if i in self._free_blocks], images
 
-    def _between(self, images: list[int], start: int, end: int) -> list[int]:
+    def _between(self, images: Sequence[int], start: int, end: int) -> list[int]:
         first, last = (bisect_right(images, at, key=lambda i: self._images[i].before) for at in (start, end))
-        return images[first:last]
+        return list(images[first:last])
 
     def _claim(self, caption: int | None, body: list[int], images: list[int]) -> None:
         own = body if caption is None else [caption, *body]
@@ -202,6 +239,8 @@ def _float(caption: Block | None, body: list[Block], images: list[_Image]) -> li
     pictures = (_picture(shown[: limits.MAX_PANELS]),) if shown else ()
     body = [block._replace(kind="note") if block.kind == "caption" else block for block in body]
     kind = name.partition(" ")[0]
+    if _UNCONVERTED in faults:
+        body = [block for block in body if block.kind != "paragraph"]
     has_text = any(block.kind != "note" for block in body)
     if not (images or has_text):
         faults.append("the web page lacks it")
@@ -241,9 +280,3 @@ def _picture(images: list[_Image]) -> Picture:
         bottom += max(image.height for image in row) + _SPACING
     box = 0.0, 0.0, scale * max(widths), scale * (bottom - _SPACING)
     return Picture(0, box, box, panels=tuple(panels))
-
-
-def _pixels(length: str) -> float:
-    """A width or height as an attribute gives it, or 0 if it is not in pixels."""
-    found = re.fullmatch(r"\s*(\d{1,5}(?:\.\d+)?)(?:px)?\s*", length)
-    return float(found[1]) if found else 0.0

@@ -26,12 +26,12 @@ def table(element: Any, marked_text: Callable[[Any], str]) -> Block | None:
         for cell in row:
             while occupied_until.get(len(texts), 0) > number:
                 texts.append("")
-            content, columns = from_marked("table", marked_text(cell)), _span(cell, "colspan")
+            content, columns = from_marked("table", marked_text(cell)), span(cell, "colspan")
             if content.text and _is_bold(cell, content):
                 bold.append((len(rows), len(texts)))
             if content.text and columns > 1:
                 wide.append((len(rows), len(texts), columns))
-            occupied_until |= {len(texts) + at: number + _span(cell, "rowspan") for at in range(columns)}
+            occupied_until |= {len(texts) + at: number + span(cell, "rowspan") for at in range(columns)}
             texts += [content.text, *[""] * (columns - 1)]
             if len(texts) > _MAX_COLUMNS:
                 return gap("table")
@@ -45,13 +45,13 @@ def table(element: Any, marked_text: Callable[[Any], str]) -> Block | None:
         "table",
         "",
         rows=tuple((*row, *[""] * (width - len(row))) for row in rows),
-        header_rows=_header_rows(row_elements, {row for row, _, span in wide if span < width}),
+        header_rows=_header_rows(row_elements, {row for row, _, columns in wide if columns < width}),
         bold_cells=tuple(bold),
         wide_cells=tuple(wide),
     )
 
 
-def _span(cell: Any, name: str) -> int:
+def span(cell: Any, name: str) -> int:
     """The cell's "colspan" or "rowspan"."""
     number = re.search(
         rf"(?:^|ltx_{name}_)(\d{{1,3}})", cell.get(name, "").strip() or f" {cell.get('class', '')}"

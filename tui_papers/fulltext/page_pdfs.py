@@ -77,16 +77,16 @@ def _with_pictures(page: Document, pictures: dict[int, tuple[Picture, ...]]) -> 
     for index, block in enumerate(page.blocks):
         if not (printed := pictures.get(index)):
             yield block
-        elif block.kind == "gap":
-            yield block._replace(text=f"[on page {printed[0].page} of the PDF]", pictures=printed)
         elif _has_all_images(page, index):  # They are exact, and a crop may not be.
             yield block._replace(pictures=(*block.pictures, *printed))
+        elif block.kind == "gap":
+            yield block._replace(text=f"[on page {printed[0].page} of the PDF]", pictures=printed)
         else:
             yield block._replace(pictures=printed)
 
 
 def _has_all_images(page: Document, index: int) -> bool:
-    """Whether the block is the caption of a figure whose every part is an image on this machine."""
+    """Whether the page has all that the block shows as images, and they are on this machine."""
     from tui_papers.fulltext.pictures.images import is_local
 
     panels = [panel for picture in page.blocks[index].pictures for panel in picture.panels]

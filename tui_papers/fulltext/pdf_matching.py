@@ -24,6 +24,7 @@ _CAPTION_LENGTH = 1000  # letters that are compared
 _MIN_CAPTION_LENGTH = 20  # letters, below which a caption says too little without its number
 _MAX_FLOATS = 500  # Each caption is compared with each.
 _MIN_SHARED_NUMBERS = 0.8  # of the numbers in the smaller of two tables
+_MIN_DRAWING_HEIGHT = 15  # points
 _MIN_UNIQUE_RUNS = 3
 _MIN_SHARED_RUNS = 0.5
 _MIN_ALIGNED_LETTERS = 0.7
@@ -41,7 +42,8 @@ def printed_pictures(page: Sequence[Block], pdf: Sequence[Block]) -> dict[int, t
         index: tuple(dict.fromkeys(picture for at in found for picture in pdf[at].pictures))
         for index, found in matches.items()
     }
-    return {index: found for index, found in (pictures | _of_floats(page, pdf)).items() if found}
+    pictures = {index: found for index, found in (pictures | _of_floats(page, pdf)).items() if found}
+    return pictures | dict(_of_drawings(page, pdf, pictures))
 
 
 def _folded(text: str) -> str:
@@ -62,10 +64,9 @@ def _is_in_float(block: Block) -> bool:
 
 
 def _of_floats(page: Sequence[Block], pdf: Sequence[Block]) -> dict[int, tuple[Picture, ...]]:
-    """The picture of each numbered float, for its caption and the blocks that follow it."""
+    """The picture of each float with a caption, for its caption and the blocks that follow it."""
     ours, theirs = (
-        [each for each in floats_in(blocks) if _is_in_float(blocks[each.block])][:_MAX_FLOATS]
-        for blocks in (page, pdf)
+        [each for each in floats_in(blocks) if each.caption][:_MAX_FLOATS] for blocks in (page, pdf)
     )
     pictures: dict[int, tuple[Picture, ...]] = {}
     for own, other in _same_floats(ours, theirs):
@@ -125,6 +126,31 @@ def _have_same_numbers(own: Sequence[Block], other: Sequence[Block]) -> bool:
         for blocks in (own, other)
     )
     return (ours & theirs).total() >= _MIN_SHARED_NUMBERS * min(ours.total(), theirs.total())
+
+
+def _of_drawings(
+    page: Sequence[Block], pdf: Sequence[Block], known: dict[int, tuple[Picture, ...]]
+) -> Iterator[tuple[int, tuple[Picture, ...]]]:
+    """The picture of each display without a number or a caption: the space between its neighbours, in one column."""
+    flow = _flow(page)
+    on_page: defaultdict[int, list[tuple[Block, Picture]]] = defaultdict(list)
+    for block in pdf:
+        for picture in block.pictures:
+            on_page[picture.page].append((block, picture))
+    for before, index, after in zip(flow, flow[1:], flow[2:], strict=False):
+        if index in known or not page[index].name or before not in known or after not in known:
+            continue
+        above, below = known[before][-1], known[after][0]
+        top, bottom, middle = above.box[1], below.box[3], (above.box[0] + above.box[2]) / 2
+        column = [pair for pair in on_page[above.page] if pair[1].box[0] < middle < pair[1].box[2]]
+        is_same_column = (
+            below.page == above.page and below.box[0] < above.box[2] and above.box[0] < below.box[2]
+        )
+        has_float = any(_is_in_float(block) and bottom < picture.box[3] < top for block, picture in column)
+        if is_same_column and not (above.turns or has_float) and top - bottom > _MIN_DRAWING_HEIGHT:
+            boxes = [above.box, below.box, *(p.box for block, p in column if block.kind == "paragraph")]
+            box = min(box[0] for box in boxes), bottom, max(box[2] for box in boxes), top
+            yield index, (above._replace(box=box),)
 
 
 # Prose

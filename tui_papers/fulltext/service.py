@@ -435,7 +435,8 @@ def read_file(path: Path, progress: Progress) -> Document:
         raise FullTextError(
             one_line(f"{path}: {reason}; name a PDF with text, or a saved HTML paper")
         ) from None
-    return document._replace(title=document.title or one_line(path.stem), path=os.path.abspath(path))
+    title = document.title or one_line(path.stem)
+    return document._replace(title=title, path=os.path.abspath(path), notice=_damage_notice(document))
 
 
 def named_png(document: Document, name: str, progress: Progress, warn: Callable[[str], object]) -> bytes:
@@ -480,6 +481,8 @@ def _with_paper_details(document: Document, paper: Paper, file: PaperFile) -> Do
     notice = ""
     if file.is_ambiguous:
         notice = "This file may belong to another paper with the same title; if so, attach the right one."
+    elif document.damage:
+        notice = _damage_notice(document)
     elif is_preprint_file and not is_preprint(paper):
         origin = f" ({file.url})" if file.url else ""
         notice = f"This is the preprint{origin}; the published paper may differ."
@@ -489,6 +492,13 @@ def _with_paper_details(document: Document, paper: Paper, file: PaperFile) -> Do
         path=str(file.path),
         is_preprint=is_preprint_file,
         notice=one_line(notice),
+    )
+
+
+def _damage_notice(document: Document) -> str:
+    return (
+        document.damage
+        and f"This web page is damaged: {document.damage}. Attach or read the paper's PDF instead."
     )
 
 

@@ -42,7 +42,8 @@ def is_figure(block: Block) -> bool:
 def _needs_picture(block: Block) -> bool:
     """Whether the block is a figure's caption, or has missing or doubtful text for which one picture can stand."""
     is_unsure = block.kind == "gap" or (block.is_doubtful and block.kind in ("formula", "table", "code"))
-    return bool(block.pictures) if is_figure(block) else is_unsure and len(block.pictures) == 1
+    is_one_piece = bool(block.pictures) and (len(block.pictures) == 1 or not block.pictures[0].page)
+    return bool(block.pictures) if is_figure(block) else is_unsure and is_one_piece
 
 
 def _shows_picture(blocks: Sequence[Block], index: int) -> bool:

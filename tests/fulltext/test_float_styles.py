@@ -92,3 +92,111 @@ def test_a_table_without_a_caption_goes_on_beyond_its_inner_rules():
     rows = rf"& Mice & Voles\\\hline {row * 2}\hline {row * 2}"
     document = paper(rf"\begin{{center}}\begin{{tabular}}{{lcc}}{rows}\end{{tabular}}\end{{center}}")
     assert [len(table.rows) for table in of_kind(document, "table")] == [5]
+
+
+def boxes_of(document):
+    return {found.name: found.picture and found.picture.box for found in document.floats}
+
+
+def test_a_sideways_table_and_an_upright_figure_share_a_page():
+    rows = "".join(line(f"{x + y}.5", x, y) for y in (-112, -126, -140) for x in (410, 500, 590))
+    table = line("Table 1: Counts.", 450, -88) + "400 -100 230 0.5 re f 400 -146 230 0.5 re f " + rows
+    figure = "200 450 200 150 re S " + line("Figure 1: A wood.", 250, 430)
+    document = read(drawn(TEXT, f"q 0 1 -1 0 0 0 cm {table} Q {figure}"))
+    assert boxes_of(document) == {
+        "figure 1": pytest.approx((200, 450, 400, 600), abs=4),
+        "table 1": pytest.approx((100, 400, 146, 630), abs=4),
+    }
+    assert of_kind(document, "table")[0].rows[0] == ("298.5", "388.5", "478.5")
+    assert [found.picture.page for found in document.floats] == [2, 2]
+
+
+def test_underlined_line_numbers_are_no_figure():
+    numbers = "".join(line(n, 50, 712 - 12 * n) + f"50 {710 - 12 * n} 8 0.5 re f " for n in range(1, 30))
+    assert boxes_of(read(drawn(numbers + line("Figure 1: It is missing.", 150, 560) + TEXT))) == {
+        "figure 1": None
+    }
+
+
+def test_a_page_with_few_lines_loses_its_line_numbers_too():
+    def page(numbers):
+        return "".join(
+            line(n, 40, 700 - 12 * (n % 10)) + line(PROSE, 72, 700 - 12 * (n % 10)) for n in numbers
+        )
+
+    text = read(drawn(page(range(10, 20)), page(range(20, 30)), page(range(30, 33)))).text
+    assert text.count("seasons") == 23 and not any(map(str.isdecimal, text))
+
+
+def test_a_watermark_is_no_part_of_a_figure():
+    mark = "0.9 g 100 520 400 200 re f 0 g "
+    last = mark + "250 600 100 60 re S " + line("Figure 1: A wood.", 250, 580) + TEXT
+    assert boxes_of(read(drawn(*[mark + TEXT] * 5, last))) == {
+        "figure 1": pytest.approx((250, 600, 350, 660), abs=4)
+    }
+
+
+def test_a_figure_has_all_its_rows_of_plots_with_their_titles():
+    plots = "".join(
+        f"200 {y} 200 60 re S " + line("Loss", 280, y + 80).replace("F0", "F1") for y in (560, 680)
+    )
+    document = read(
+        drawn(plots + line("Figure 1: Loss.", 260, 540) + TEXT, fonts=("Times-Roman", "Helvetica-Bold"))
+    )
+    assert boxes_of(document) == {"figure 1": pytest.approx((200, 560, 400, 768), abs=4)}
+
+
+def test_a_figure_leaves_the_small_print_of_the_next_column_alone():
+    text = "".join(line(PROSE[:52], 72, y) for y in range(540, 100, -12))
+    small = "".join(line(PROSE[:60], 300, y).replace("10 Tf", "8 Tf") for y in range(720, 500, -9))
+    document = read(drawn("72 600 218 120 re S " + line("Figure 1: A wood.", 140, 580) + text + small))
+    assert boxes_of(document) == {"figure 1": pytest.approx((72, 600, 290, 720), abs=4)}
+
+
+def test_a_caption_may_follow_a_centred_line_closely():
+    figure = "72 620 468 100 re S " + line("The owls as we saw them in the snow", 230, 606)
+    document = read(drawn(figure + line(f"Figure 1. {PROSE}", 72, 593) + TEXT))
+    assert list(boxes_of(document)) == ["figure 1"]
+
+
+def test_text_between_two_tables_of_one_width_belongs_to_neither():
+    def table(top):
+        rows = "".join(line("1.5", x, top - y) for y in (12, 24) for x in (80, 280, 480))
+        return f"72 {top} 468 0.5 re f 72 {top - 30} 468 0.5 re f {rows}"
+
+    between = line("and that is how owls hunt.", 72, 640)
+    document = read(
+        drawn(
+            line("Table 1: Mice.", 260, 708)
+            + table(700)
+            + between
+            + table(615)
+            + line("Table 2: Voles.", 260, 570)
+            + TEXT
+        )
+    )
+    assert [len(table.rows) for table in of_kind(document, "table")] == [2, 2]
+    assert "how owls hunt" in " ".join(block.text for block in of_kind(document, "paragraph"))
+
+
+def test_a_paragraph_that_wraps_around_a_figure_on_its_left_ends_under_it():
+    beside = "".join(line(PROSE[:52], 300, y) for y in range(700, 580, -12))
+    figure = "72 615 200 90 re S " + line("Figure 1: The wood where the owls live.", 80, 598)
+    above = "".join(line(PROSE, 72, y) for y in range(760, 720, -12))
+    document = read(drawn(above + figure + beside + line("and so the night ends.", 72, 580)))
+    assert of_kind(document, "paragraph")[-1].text.endswith(f"{PROSE[:52].strip()} and so the night ends.")
+
+
+def test_references_without_indents_part_at_the_top_of_a_column():
+    def entries(left, top, count):
+        first, second = (
+            "Moss, A. 2020. Owls of the northern wood and their",
+            "ways by night. Journal of Owls and their Prey 3, 12.",
+        )
+        return "".join(
+            line(first, left, top - 30 * at) + line(second, left, top - 30 * at - 12) for at in range(count)
+        )
+
+    text = "".join(line(PROSE[:52], 60, y) for y in range(700, 500, -12))
+    document = read(drawn(text + line("References", 60, 470) + entries(60, 445, 3) + entries(320, 700, 3)))
+    assert len(document.references) == 6

@@ -81,6 +81,7 @@ def _continues_paragraph(before: TextLine, line: TextLine, rules: list[Box]) -> 
         before.is_prose
         and 0 < line.baseline - before.baseline < 1.45 * line.size
         and before.size == line.size
+        and before.left < line.left + 3 * line.size
         and line.left < before.right
         and not _has_rule_between(before, line, rules)
     )

@@ -111,12 +111,22 @@ def in_reading_order(items: Sequence[Item], depth: int = 0) -> list[Item]:
         return list(items)
     if (gutter := _find_gutter(items)) is not None:
         parts = [[i for i in items if i.box.left < gutter], [i for i in items if i.box.left >= gutter]]
+        parts = _with_wrapped_text_last(*parts)
     else:
         rows = _group_into_rows(items)
         parts = _merge_into_bands(rows)
         if len(parts) == len(rows) or len(parts) == 1:
             return [item for row in rows for item in row]
     return [item for part in parts for item in in_reading_order(part, depth + 1)]
+
+
+def _with_wrapped_text_last(left: list[Item], right: list[Item]) -> list[list[Item]]:
+    """Two columns in order. Where text wraps around a float on the left, its line under that float comes last."""
+    bottom = max(item.box.bottom for item in right)
+    beside, below = [i for i in left if i.box.top < bottom], [i for i in left if i.box.top >= bottom]
+    if beside and len(below) == 1 and not any(isinstance(item, TextLine) for item in beside):
+        return [beside, right, below]
+    return [left, right]
 
 
 def _merge_intervals(boxes: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -4,6 +4,7 @@
 each caption describes. The labels inside a figure are dropped, but its tables and sentences are kept.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.regions import regions_of
 from tui_papers.fulltext.pdf.tables import listing, table
 
+_PUNCTUATION = re.compile(r"[^\d\s][.,:;?!](?:\W|$)")
 _MARGIN = 2.0  # points around a float's picture
 
 
@@ -93,7 +95,8 @@ def _contents(caption: Caption, page: PdfPage, lines: list[TextLine], frames: li
                 lines = [line for line in lines if line not in inside]
                 if (block := table(inside, page)).rows:
                     yield block
-        prose = [line for line in lines if line.is_prose]
+        has_sentences = any(_PUNCTUATION.search(line.text) for line in lines)  # A plot's titles have none.
+        prose = [line for line in lines if line.is_prose and has_sentences]
         is_code = len(lines) > 1 and sum(line.font.mono for line in lines) > len(lines) / 2
         is_mostly_prose = 2 * sum(len(line.text) for line in prose) > sum(len(line.text) for line in lines)
         if (

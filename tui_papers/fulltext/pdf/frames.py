@@ -101,6 +101,10 @@ def _is_tabular(band: Box, inside: list[TextLine], body_size: float, *, has_capt
         min(extent(line).top for line in inside) - band.top,
         band.bottom - max(extent(line).bottom for line in inside),
     )
+    if min(padding) > _MAX_PADDING and all(
+        len(line.cells) == 1 and line.size > body_size - 0.4 for line in inside
+    ):
+        return False  # It is the text between two floats.
     if has_caption and max(padding) < _MAX_PADDING:
         return True
     full_lines = sum(

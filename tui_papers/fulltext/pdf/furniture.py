@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from tui_papers.fulltext.float_names import CAPTION
 from tui_papers.fulltext.pdf.boxes import Box
+from tui_papers.fulltext.pdf.fonts import Font
 from tui_papers.fulltext.pdf.lines import TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.words import Word
@@ -17,8 +18,26 @@ _EDGE_FRACTION = 0.14  # of a page's height, at its top and bottom
 _PAGE_NUMBER = r"(?i)(?:page )?[-–]? ?(?:\d{1,5}|[ivx]{1,4})(?: ?(?:of|/) ?\d{1,4})? ?[-–]?"
 
 
-def without_line_numbers(words: list[Word]) -> list[Word]:
-    """Drop line numbers: numbers that count up evenly in a vertical strip that no other words cross."""
+def drop_line_numbers(pages: list[PdfPage]) -> None:
+    """Drop each page's line numbers, and the numbers that stand where other pages have theirs, however few."""
+
+    def place(word: Word) -> tuple[Font, float, int]:
+        return word.font, word.size, round(word.right)
+
+    found = [_line_numbers(page.words) for page in pages]
+    counts = Counter(where for numbers in found for where in set(map(place, numbers)))
+    usual = {where for where, count in counts.items() if count >= max(2, len(pages) / 4)}
+    for page, numbers in zip(pages, found, strict=True):
+        dropped = {
+            *map(id, numbers),
+            *(id(w) for w in page.words if usual and w.text.isdecimal() and place(w) in usual),
+        }
+        if dropped:
+            page.words = [word for word in page.words if id(word) not in dropped]
+
+
+def _line_numbers(words: list[Word]) -> list[Word]:
+    """The numbers that count up evenly in a vertical strip that no other words cross."""
     # Numbers by where their left edge (False) or their right edge (True) is, to within 3 points.
     strips: defaultdict[tuple[bool, int], list[Word]] = defaultdict(list)
     for word in words:
@@ -46,12 +65,12 @@ def without_line_numbers(words: list[Word]) -> list[Word]:
         ):
             dropped.update(map(id, strip))
     if not dropped:
-        return words
+        return []
     # A number may stray from its strip, but not from a font that only the numbers use.
     fonts = {(w.font, w.size) for w in words if id(w) in dropped} - {
         (w.font, w.size) for w in words if not w.text.isdecimal()
     }
-    return [word for word in words if id(word) not in dropped and (word.font, word.size) not in fonts]
+    return [word for word in words if id(word) in dropped or (word.font, word.size) in fonts]
 
 
 def _is_table_column(numbers: list[Word], words: list[Word]) -> bool:
@@ -107,20 +126,24 @@ def without_running_heads(pages: list[PdfPage], lines: list[list[TextLine]]) -> 
 
 
 def drop_running_drawings(pages: list[PdfPage]) -> None:
-    """Drop the rules and logos that most pages have at one height near their top or bottom."""
+    """Drop the rules and logos that most pages have near their top or bottom, and what nearly all have anywhere."""
 
     def place(box: Box) -> tuple[int, int, int]:
         return round(box.top), round(box.height), round(box.width)
 
     counts: Counter[tuple[int, int, int]] = Counter()
     for page in pages:
-        edge = _EDGE_FRACTION * page.height
-        drawings = (*page.rules, *page.pictures)
-        counts.update({place(box) for box in drawings if box.bottom < edge or box.top > page.height - edge})
-    if running := {found for found, count in counts.items() if count >= max(3, len(pages) / 2)}:
-        for page in pages:
-            page.rules = [box for box in page.rules if place(box) not in running]
-            page.pictures = [box for box in page.pictures if place(box) not in running]
+        counts.update(set(map(place, (*page.rules, *page.pictures, *page.rotated_text))))
+    edge = _EDGE_FRACTION * pages[0].height if pages else 0
+    running = {
+        (top, height, width)
+        for (top, height, width), count in counts.items()
+        if count >= max(3, len(pages) / 2)
+        and (count >= max(6, 0.8 * len(pages)) or top + height < edge or top > pages[0].height - edge)
+    }
+    for page in pages if running else ():
+        for boxes in (page.rules, page.pictures, page.rotated_text):
+            boxes[:] = [box for box in boxes if place(box) not in running]
 
 
 def _text_area(lines: list[list[TextLine]]) -> tuple[float, float]:
@@ -136,7 +159,8 @@ def _text_area(lines: list[list[TextLine]]) -> tuple[float, float]:
         if pairs:
             tops.append(min(pairs)[0] - 4)
             bottoms.append(max(pairs)[1] + 4)
-    return (sorted(tops)[len(tops) // 4], sorted(bottoms)[len(tops) * 3 // 4]) if tops else (0.0, 0.0)
+    outliers = len(tops) // 8  # Floats leave few pages with text from top to bottom.
+    return (sorted(tops)[outliers], sorted(bottoms)[-1 - outliers]) if tops else (0.0, 0.0)
 
 
 def _outermost(page: PdfPage, lines: list[TextLine]) -> list[TextLine]:

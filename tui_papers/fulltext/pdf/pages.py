@@ -28,6 +28,7 @@ from tui_papers.text import one_line
 
 _MAX_STAMP_OBJECTS = 12  # text objects that proceedings add around a wrapped page
 _MIN_SIDEWAYS_WORDS = 12
+_MAX_WORDS_IN_HEADS = 40  # of a sideways page's header and footer, which stay upright
 _MAX_DASH_LENGTH, _MIN_DASHES = 9.0, 5
 _CAPTION_WORD = re.compile(r"Figure|Fig\.|Table|FIGURE|FIG\.|TABLE")
 
@@ -79,7 +80,7 @@ def read_pages(path: Path, report_page: Callable[[int, int], None], max_pages: i
         for number in range(min(len(pdf), max_pages)):
             report_page(number, len(pdf))
             page = pdf[number]
-            pages.append(_read_upright(page, number + 1))
+            pages += _read_upright(page, number + 1)
             page.close()
         _mark_disguised_symbols(pages)
         return PdfContents(*_title_and_bookmarks(pdf), pages)
@@ -97,27 +98,34 @@ def _mark_disguised_symbols(pages: list[PdfPage]) -> None:
             word.text = UNKNOWN_GLYPH
 
 
-def _read_upright(page: Any, number: int) -> PdfPage:
-    """Read a page. One whose text mostly runs sideways is first turned, in memory."""
+def _read_upright(page: Any, number: int) -> list[PdfPage]:
+    """Read a page. One whose text mostly runs sideways is first turned, in memory.
+
+    A page that has a sideways float as well as upright text or floats is read both ways, and counts as two.
+    """
     edges, reader = page.get_bbox(), _PageReader(page, needs_ink=True)
-    content, turns = reader.read(), 0
-    if _is_sideways(content, reader.words):
-        turns = reader.turns.most_common(1)[0][0]
-        _turn(page, turns)
-        content = _PageReader(page, needs_ink=True).read()
-    content.whole = Picture(number, edges, edges, turns)
-    return content
-
-
-def _is_sideways(page: PdfPage, reader: WordReader) -> bool:
-    """Whether the page's text runs sideways. Where there is little, as around a figure, its caption decides."""
-    if page.rotated_words <= len(page.words):
-        return False
-    if any(_CAPTION_WORD.fullmatch(word.text) for word in page.words):
-        return False
-    return page.rotated_words > _MIN_SIDEWAYS_WORDS or any(
-        _CAPTION_WORD.fullmatch(reader.glyphs, *span) for span in reader.rotated
+    upright = reader.read()
+    upright.whole = Picture(number, edges, edges)
+    is_mostly_sideways = upright.rotated_words > len(upright.words)
+    has_upright_caption = is_mostly_sideways and any(_CAPTION_WORD.fullmatch(w.text) for w in upright.words)
+    has_sideways_caption = any(_CAPTION_WORD.fullmatch(reader.words.glyphs, *s) for s in reader.words.rotated)
+    is_sideways = (
+        is_mostly_sideways and not has_upright_caption and upright.rotated_words > _MIN_SIDEWAYS_WORDS
     )
+    if not (is_sideways or has_sideways_caption):
+        return [upright]
+    turns = reader.turns.most_common(1)[0][0]
+    _turn(page, turns)
+    turned = _PageReader(page, needs_ink=True).read()
+    turned.whole = Picture(number, edges, edges, turns)
+    if not has_upright_caption and len(upright.words) < min(_MAX_WORDS_IN_HEADS, upright.rotated_words + 1):
+        return [turned]
+    # The sideways table's text and rules are no part of an upright figure.
+    area = union(upright.rotated_text).padded(12, 12)
+    upright.pictures = [box for box in upright.pictures if box.width > 2.5 or not area.contains(box)]
+    for each in (upright, turned):
+        each.rotated_text, each.rotated_words = [], 0
+    return [upright, turned]
 
 
 def _turn(page: Any, turns: int) -> None:
@@ -203,7 +211,11 @@ class _PageReader:
         """Sort the objects into text, rules and pictures, descending into a form object that wraps the page."""
         kinds = [raw.FPDFPageObj_GetType(item) for item in objects]
         page_form = None
-        if kinds.count(raw.FPDF_PAGEOBJ_TEXT) <= _MAX_STAMP_OBJECTS and depth < 4:
+        if (
+            kinds.count(raw.FPDF_PAGEOBJ_TEXT) <= _MAX_STAMP_OBJECTS
+            and depth < 4
+            and not self._has_caption(objects)
+        ):
             # Proceedings wrap each page in a form, as papers do their figures.
             forms = [item for item, kind in zip(objects, kinds, strict=True) if kind == raw.FPDF_PAGEOBJ_FORM]
             page_form = max(
@@ -219,6 +231,14 @@ class _PageReader:
                 box = self._placed(shown, matrix)
                 is_rule = box.bottom - box.top < 2.5 < box.right - box.left
                 (self._page.rules if is_rule else self._page.pictures).append(box)
+
+    def _has_caption(self, objects: list[Any]) -> bool:
+        """Whether a caption starts in one of these objects. The forms beside it are then figures."""
+        own = set(map(bytes, objects))
+        return any(
+            bytes(raw.FPDFText_GetTextObject(self._text_page.raw, word.start())) in own
+            for word in _CAPTION_WORD.finditer(self.words.glyphs)
+        )
 
     def _placed(self, box: Box, matrix: Any) -> Box:
         """A box in the coordinates of an object's parent, as one on the page."""

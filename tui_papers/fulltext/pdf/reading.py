@@ -43,8 +43,7 @@ _MAX_PASSAGES_BETWEEN = 40  # passages that may stand between the halves of a pa
 def read_pdf(path: Path, report_page: Callable[[int, int], None], max_pages: int = MAX_PAGES) -> Document:
     """Read the first `max_pages` pages, calling `report_page(done, total)` before each. Raises `Unreadable`."""
     metadata_title, bookmarks, pages = read_pages(path, report_page, max_pages)
-    for page in pages:
-        page.words = furniture.without_line_numbers(page.words)
+    furniture.drop_line_numbers(pages)
     lines = [
         columns.split_at_gutters(without_contents(lines_of(page, number)))
         for number, page in enumerate(pages)

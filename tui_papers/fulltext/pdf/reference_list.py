@@ -12,6 +12,7 @@ from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.passages import Passage
 
 LABEL = re.compile(r"\[[^\[\]]{1,14}\] ?|\d{1,3}\.(?: |(?=[^\W\d]))|\(?\d{1,3}\)? |[⁰¹²³⁴-⁹]{1,3} ?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -49,9 +50,7 @@ def _split_into_entries(passages: list[Passage], start: int, min_dated: int, bod
         Passage("reference", entry)
         for entry in _entries([line for p in list_passages for line in p.lines], body)
     ]
-    if sum(bool(re.search(r"(?:19|20)\d\d", entry.text)) for entry in entries) < max(
-        min_dated, len(entries) / 3
-    ):
+    if sum(bool(_YEAR.search(entry.text)) for entry in entries) < max(min_dated, len(entries) / 3):
         return False
     taken = set(map(id, list_passages))
     passages[start:end] = entries + [p for p in passages[start:end] if id(p) not in taken]
@@ -101,9 +100,23 @@ def _starts_by_indent(lines: list[TextLine]) -> list[int]:
 
 
 def _starts_by_spacing(lines: list[TextLine], body: BodyStyle) -> list[int]:
-    """The indexes of the lines that follow a vertical gap or a short line."""
-    return [
-        index + 1
-        for index, (a, b) in enumerate(pairwise(lines))
+    """The indexes of the lines that follow a vertical gap or a short line.
+
+    No gap shows at the top of a column, so there an entry starts if the parts on both sides have a year.
+    """
+    pairs = list(enumerate(pairwise(lines), 1))
+    starts = [
+        index
+        for index, (a, b) in pairs
         if b.baseline - a.baseline > 1.15 * body.leading(a.size) or a.right < a.margins[1] - 6 * a.size
     ]
+    for index, (a, b) in pairs:
+        if (b.baseline < a.baseline or b.page > a.page) and a.text.endswith("."):
+            start = max((at for at in starts if at <= index), default=0)
+            end = min((at for at in starts if at > index), default=len(lines))
+            if all(
+                any(_YEAR.search(line.text) for line in part)
+                for part in (lines[start:index], lines[index:end])
+            ):
+                starts.append(index)
+    return starts

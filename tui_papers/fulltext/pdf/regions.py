@@ -5,6 +5,8 @@ the regions grow, nearest piece first, and never over running text, a caption or
 wrapped in text or across two columns need no rule of their own. Positions are in points from the page's top left.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import filterfalse, pairwise
@@ -18,13 +20,15 @@ from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
 
 Side = Literal["above", "below", "beside"]
-Material = Literal["drawing", "frame", "subcaption", "label", "text"]  # Lone rules count as text.
+Material = Literal["drawing", "frame", "subcaption", "label", "plot text", "text", "rule"]
 _Reach = dict[Material, tuple[float, float]]  # how far a region reaches for a piece, across and down
 
-_TEXTUAL: tuple[Material, ...] = ("subcaption", "label", "text")
+_TEXTUAL: tuple[Material, ...] = ("subcaption", "label", "plot text", "text")
 _SOLID: tuple[Material, ...] = ("drawing", "frame")
 _MAX_DRAWINGS = 150  # on a page, once those that touch are merged
 _LABEL_SIZE = 7.0  # points; smaller print is likely to belong to a figure
+_SANS_SERIF = re.compile("Helvet|Arial|Sans|NimbusSan|Calibri")  # the fonts of plotting programs
+_MIN_COLUMN_LINES = 12
 _MAX_PIECES = 1500
 _MAX_CAPTIONS = 24
 _TABLE_DISTANCE = 36.0  # the most from a table to its caption
@@ -32,19 +36,23 @@ _TEXT_DISTANCE = 26.0  # for a float that is only text
 _LISTING_SLACK = 130.0  # from a centred caption to the end of a short line that is flush left
 _FIGURE_DISTANCE = 130.0
 _FIGURE_REACH: _Reach = {
-    "drawing": (150, 45),
+    "drawing": (150, 70),
     "frame": (80, 25),
     "subcaption": (14, 20),
     "label": (32, 14),
+    "plot text": (40, 28),
     "text": (14, 9),
+    "rule": (14, 9),
 }
-_LISTING_REACH: _Reach = {**_FIGURE_REACH, "text": (14, 18)}
+_LISTING_REACH: _Reach = {**_FIGURE_REACH, "text": (14, 18), "rule": (14, 18)}
 _TABLE_REACH: _Reach = {
     "drawing": (3, 3),
     "frame": (80, 30),
     "subcaption": (4, 16),
     "label": (4, 6.5),
+    "plot text": (4, 6.5),
     "text": (4, 6.5),
+    "rule": (4, 6.5),
 }
 # The sides of their captions on which tables and figures may stand, the likeliest first.
 _CONVENTIONS: tuple[tuple[Side | None, Side], ...] = (
@@ -61,6 +69,7 @@ _MISSING_AREA = 50_000.0  # what a caption without a float counts as
 class _Piece(NamedTuple):
     box: Box
     material: Material
+    column: tuple[float, float] = (-inf, inf)  # the edges of its column, if it stands in one full of text
 
 
 @dataclass
@@ -77,6 +86,10 @@ class _Region:
             self.side == "below" and middle < caption.bottom
         ):
             return None
+        if piece.column[0] > max(caption.right, self.box.right) or piece.column[1] < min(
+            caption.left, self.box.left
+        ):
+            return None  # Small print, such as references, is not known to be running text.
         across, down = self.box.gaps(piece.box)
         max_across, max_down = self.reach[piece.material]
         if across > max_across or down > max_down or min(across, down) > 14:
@@ -91,7 +104,7 @@ def regions_of(
     captions = captions[:_MAX_CAPTIONS]
     running = _running_text(lines, frames, body)
     running -= _boxed_text(running, page.pictures[:_MAX_PIECES], captions)
-    regions = _best_regions(captions, page, lines, frames, running)
+    regions = _best_regions(captions, page, lines, frames, running, body)
     if any(caption not in regions or regions[caption].height < 3 * body.size for caption in captions):
         # Paragraphs in a box or between rules look like running text until a caption lacks its float.
         thick_rules = [box for box in page.pictures if box.height < 4][:_MAX_DRAWINGS]
@@ -101,7 +114,7 @@ def regions_of(
         boxes = [box for box in page.pictures + ruled if box.width > 100 and box.height > 20][:_MAX_DRAWINGS]
         boxes = [box for box in boxes if not any(box.contains(caption.box) for caption in captions)]
         if boxed := {line for line in running if any(holds(box, line) for box in boxes)}:
-            return _best_regions(captions, page, lines, frames + ruled, running - boxed)
+            return _best_regions(captions, page, lines, frames + ruled, running - boxed, body)
     return regions
 
 
@@ -122,7 +135,12 @@ def _adjoins(band: Box, caption: Box) -> bool:
 
 
 def _best_regions(
-    captions: list[Caption], page: PdfPage, lines: list[TextLine], frames: list[Box], running: set[TextLine]
+    captions: list[Caption],
+    page: PdfPage,
+    lines: list[TextLine],
+    frames: list[Box],
+    running: set[TextLine],
+    body: BodyStyle,
 ) -> dict[Caption, Box]:
     """The regions under the convention for captions that leaves least of the page unexplained."""
     obstacles = [box.padded(-1, -1.5) for box in (*sorted(map(extent, running)), *(c.box for c in captions))]
@@ -130,12 +148,19 @@ def _best_regions(
     drawings = (_clear_of(box, obstacles) for box in _merged(page.pictures))
     heads = [caption.box.padded(0, 6) for caption in captions if caption.kind == "algorithm"]
     rules = [rule for rule in page.rules if not any(map(rule.overlaps, heads))]
+    prose_counts = Counter(line.margins for line in lines if line.is_prose)
+    columns = {margins for margins, count in prose_counts.items() if count >= _MIN_COLUMN_LINES}
     pieces = [
         *(_Piece(box, "drawing" if min(box.width, box.height) > 8 else "text") for box in drawings if box),
         *(_Piece(frame, "frame") for frame in frames),
-        *(_Piece(extent(line), _material(line)) for line in loose),
+        *(
+            _Piece(
+                extent(line), _material(line, body), line.margins if line.margins in columns else (-inf, inf)
+            )
+            for line in loose
+        ),
         *(_Piece(box, "label") for box in page.rotated_text),
-        *(_Piece(box, "text") for box in rules),
+        *(_Piece(box, "rule") for box in rules),
     ][:_MAX_PIECES]
     solid = {piece.box for piece in pieces if piece.material in _SOLID}
     best: dict[Caption, Box] = {}
@@ -152,9 +177,11 @@ def _best_regions(
     return best
 
 
-def _material(line: TextLine) -> Material:
+def _material(line: TextLine, body: BodyStyle) -> Material:
     if SUBCAPTION.match(line.text):
         return "subcaption"
+    if _SANS_SERIF.search(line.font.name) and not _SANS_SERIF.search(body.font.name):
+        return "plot text"
     is_apart = line.left > line.margins[0] + 3 * line.size or line.margins == (line.left, line.right)
     is_title = is_apart and line.word_share > 0.6 and not line.font.bold
     return "label" if (line.size < _LABEL_SIZE or is_title) and len(line.text) < 30 else "text"

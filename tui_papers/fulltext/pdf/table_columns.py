@@ -14,7 +14,7 @@ from tui_papers.fulltext.pdf.lines import TextLine
 from tui_papers.fulltext.pdf.words import Word
 
 _WIDE_GAP = 0.95  # ems; only justified text has wider spaces
-NARROW_GAP = 0.34  # ems; most fonts' spaces are narrower
+NARROW_GAP = 0.36  # ems; most fonts' spaces are narrower
 _WIDELY_SPACED = re.compile(
     "(?i)cm|sf|lm|ec|ms|zapf|dingbats"
 )  # Computer Modern, its successors, and symbols
@@ -85,9 +85,8 @@ def _widest_space(before: Word, after: Word) -> float:
         return 0.65
     if _are_numbers(before, after):
         return NARROW_GAP
-    space = NARROW_GAP
-    if _WIDELY_SPACED.match(font.name):
-        space = 0.36 if _NORMAL_SIZE.search(font.name) and not (font.bold or font.italic) else 0.45
+    is_light = _NORMAL_SIZE.search(font.name) and not (font.bold or font.italic)
+    space = 0.45 if _WIDELY_SPACED.match(font.name) and not is_light else NARROW_GAP
     return space + 0.12 if before.text.endswith(_STOPS) else space
 
 

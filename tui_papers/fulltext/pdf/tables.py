@@ -39,8 +39,9 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
     for at, (row, below) in enumerate(pairwise(rows)):
         if at < header_rows - 1 or (at > header_rows and _repeats_header(rows[at : at + 3])):
             widen_headings(row, below, columns, rules)
-    for row in rows[header_rows:]:
-        _widen_title(row, columns)
+    for row, below in pairwise(rows[header_rows:]):
+        if len(columns) > 3 or below.has_figures or row.cells[0].first < row.cells[0].last:
+            _widen_title(row, columns)
     is_doubtful = (
         any(map(_is_misaligned, rows))
         or any(map(_has_run_together, rows[max(0, header_rows - 1) :]))
@@ -91,7 +92,7 @@ def _widen_title(row: Row, columns: list[Column]) -> None:
     """Give all the columns to a row's only cell, if it is a title for the rows below."""
     cell = row.cells[0]
     is_centred = abs(cell.middle - (columns[0].left + columns[-1].right) / 2) < cell.size
-    if len(row.cells) == 1 and (cell.first < cell.last or (is_centred and len(columns) > 3)):
+    if len(row.cells) == 1 and (cell.first < cell.last or (is_centred and not cell.is_number)):
         cell.first, cell.last = 0, len(columns) - 1
 
 
@@ -163,9 +164,10 @@ def _continues(start: Cell, rest: Cell, column: Column) -> bool:
     if start.is_number and rest.is_number:
         return False
     is_full = end.right + word.right - word.left + end.size > column.right
+    is_wrapped = is_full and rest.first > 0 and " " in start.text
     if word.text[0].islower() or word.text[0] == "(":
-        return end.text.endswith(LINE_END_HYPHEN) or len(start.text) > (10 if is_full and rest.first else 25)
-    return is_full and rest.first > 0 and len(start.text) > 20 and start.text.count(" ") > 2
+        return end.text.endswith(LINE_END_HYPHEN) or len(start.text) > 25 or is_wrapped
+    return is_wrapped and len(start.text) > 20 and start.text.count(" ") > 2
 
 
 def listing(lines: list[TextLine]) -> Block:

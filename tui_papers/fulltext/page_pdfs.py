@@ -1,6 +1,6 @@
 """Gives a paper that is read from a web page the pictures of its PDF. The text stays the page's.
 
-A page has no print of its tables, formulas and paragraphs, and arXiv's pages have most plots only as SVG, which is not
+A page has no print of its tables, formulas and paragraphs, and arXiv's pages have many plots only as SVG, which is not
 drawn here. The PDF is stored as one more of the paper's files.
 """
 

@@ -177,6 +177,12 @@ class FullTexts:
         with _as_picture_error():
             return self._renderer.png(document, picture, progress)
 
+    def is_picture_local(self, document: Document, picture: Picture) -> bool:
+        """Whether the picture can be rendered without the network."""
+        from tui_papers.fulltext.pictures.images import is_local
+
+        return all(is_local(document, panel.source) for panel in picture.panels)
+
     def has_pdf(self, paper: Paper, page: Document) -> bool:
         """Whether the document is a web page for which `with_pdf` needs no network."""
         return page.lacks_pdf and page_pdfs.local_pdf(paper, page, self._stored_files(paper)) is not None

@@ -1,15 +1,18 @@
 """Showing a web page's blocks as printed, from its PDF on a server on loopback."""
 
+import asyncio
+
 import pytest
 
 from tests.downloads.loopback import Reply
 from tests.fulltext import page_and_pdf
-from tests.fulltext.page_and_pdf import BLUE, GREEN, PDF_PATH, pdf, pdf_requests
+from tests.fulltext.page_and_pdf import BLUE, GREEN, IMAGE_PATH, PDF_PATH, RED, pdf, pdf_requests
 from tests.samples import write
 from tests.ui.driving import window
 from tests.ui.fulltext.papers import at_cursor
 from tests.ui.fulltext.test_loading import press_until
 from tests.ui.fulltext.test_pictures import colours, shown, with_pictures
+from tui_papers.ui.fulltext.views.frame import placements
 
 
 @pytest.fixture
@@ -40,14 +43,14 @@ def test_a_drawing_stands_in_the_text_from_then_on_and_offline_too(app, server):
 
 
 def test_a_figure_keeps_its_own_image_and_gets_its_page(app):
-    assert colours(shown(app.filters().compact()).image.pixels)[0] == GREEN
+    assert colours(shown(app.filters().rest().compact()).image.pixels)[0] == GREEN
     assert "as printed · page 1" in app.other_pane().pane("rule")
     assert colours(shown(app.back().compact()).image.pixels)[0] == GREEN
     assert at_cursor(app.mark_read().back()).startswith("The facial disc")
 
 
 def test_stepping_through_the_print_reaches_what_has_no_image(app):
-    assert "as printed · table 1 (2 of 3) · page 1" in app.filters().compact().filters().pane("rule")
+    assert "as printed · table 1 (2 of 3) · page 1" in app.filters().rest().compact().filters().pane("rule")
 
 
 def test_what_the_pdf_lacks_is_said(app):
@@ -73,3 +76,24 @@ def test_one_can_read_on_while_it_loads(app, server):
     press_until(app, "G", "moon")
     server.resume.set()
     assert "The PDF is here" in app.send().pane("status") and "moon" in at_cursor(app)
+
+
+def test_an_image_that_is_slow_to_come_does_not_hold_up_the_pdf(app, server):
+    server.serve(IMAGE_PATH, Reply(b"\x89PNG" + bytes(99), stop_at=10, stall=True))
+    press_until(app, "f", "getting its images")
+
+    async def until(condition):
+        async with asyncio.timeout(30):
+            while not condition():
+                await asyncio.sleep(0.02)
+
+    app.run(until(server.stalled.is_set))
+    press_until(app, "z", "as printed · figure 1")
+    app.run(until(lambda: placements(app.state, 23)))
+    assert colours(shown(app).image.pixels)[0] == RED
+
+
+def test_an_image_that_fails_is_taken_from_the_pdf(app, server):
+    server.serve(IMAGE_PATH, Reply(status=404))
+    assert "z gets it from the PDF" in at_cursor(app.filters().rest())
+    assert colours(shown(app.compact()).image.pixels)[0] == RED

@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 from pyte.graphics import FG_ANSI
 
-from tests.ui.fulltext.papers import illustrated, source
+from tests.ui.fulltext.papers import illustrated, reading, source
+from tests.ui.fulltext.test_pictures import shown
 from tests.ui.terminal.answering import AnsweringConsole, images_in
 from tests.ui.terminal.console import APP, Console, eventually
 from tests.ui.terminal.test_remote import needs, tmux  # noqa: F401
@@ -138,3 +139,30 @@ def test_tmuxs_byte_count_tells_a_delivery_from_a_drop_and_a_redraw(tmux, monkey
         before = own_pane()
         send("lost")
         assert own_pane().has_dropped(picture, before)
+
+
+@pytest.mark.parametrize(("max_width", "widest"), [(0, range(1001, 2001)), (1000, range(900, 1001))])
+def test_a_picture_keeps_to_the_width_that_the_terminal_can_show(tmp_path, max_width, widest):
+    with reading(tmp_path, illustrated(tmp_path), size=(200, 60)) as app:
+        support = Support(Protocol.SIXEL, (10, 20), kept_by_tmux=True, max_width=max_width)
+        app.state.terminal = app.state.terminal._replace(graphics=support)
+        assert shown(app.filters().compact().press("+", "+")).image.pixels.width in widest
+
+
+@needs("tmux")
+def test_sixel_is_not_painted_over_a_popup_of_tmuxs(tmp_path, tmux):  # noqa: F811
+    def run(*command):
+        subprocess.run([*tmux, *command], check=True)
+
+    app = f"{APP} {source(tmp_path, illustrated(tmp_path))}"
+    options = ["set", "-g", "allow-passthrough", "on", ";"]
+    with AnsweringConsole("sixel", *tmux, *options, "new", app, size=(80, 24)) as console:
+        wait_for_images(at_first_figure(console), 1)
+        run("send", "-H", "1b", "5b", "4f")  # The focus is lost, as tmux reports from 3.6 on.
+        console.send("b").wait_for("★")
+        count = len(images_in(console.received))
+        run("refresh-client")
+        console.read(2)
+        assert len(images_in(console.received)) == count
+        run("send", "-H", "1b", "5b", "49")
+        wait_for_images(console, count + 1)

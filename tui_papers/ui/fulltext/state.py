@@ -220,7 +220,8 @@ class FullTextState:
     document: Document | None = None
     # Each picture that was rendered, or why it could not be, oldest first.
     pictures: dict[PictureRequest, CellImage | str] = field(default_factory=dict)
-    is_rendering: bool = False
+    rendering: PictureRequest | None = None  # the picture that is on its way
+    is_rendering_unwanted: bool = False
     printed: PrintedView | None = None
     pdf_request: PdfRequest | None = None
     saved_position: ReadingPosition = field(default_factory=ReadingPosition)

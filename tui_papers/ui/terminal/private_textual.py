@@ -35,8 +35,8 @@ _NO_FOCUS_REPORTS = "\x1b[?1004l"
 _ONLY_CLICK_REPORTS = "\x1b[?1003l\x1b[?1000h"  # clicks and the wheel, but not every movement
 _QUERY_BACKGROUND = "\x1b]11;?\a"
 _BACKGROUND_REPLY = re.compile(r"\x1b\]11;(?:rgba?:(\w+)/(\w+)/(\w+))?[^\a\x1b]*(?:\a|\x1b\\)")
-# Kitty's answer about pictures, the terminal's name, its attributes or colours, and the size of a cell.
-_REPLY = re.compile(r"\x1b(?:(?:_Gi=|P>\|)[^\x1b]*\x1b\\|\[\?[\d;]*[cS]|\[6;\d+;\d+t)")
+# Kitty's answer about pictures, the terminal's name, its attributes or colours, a cell's size, and a change of focus.
+_REPLY = re.compile(r"\x1b(?:(?:_Gi=|P>\|)[^\x1b]*\x1b\\|\[\?[\d;]*[cS]|\[6;\d+;\d+t|\[[IO])")
 # A lone escape, or the start of a reply, at the end of the input.
 _UNFINISHED = re.compile(
     r"\x1b(?:(?:\]11;|_Gi=|P>\|)[^\a\x1b]{0,200}\x1b?|\]1?1?|_(?:Gi?)?|P>?|\[(?:[?6][\d;]*)?)?\Z"

@@ -21,9 +21,19 @@ def _picture_at_cursor(full_text: FullTextState) -> Picture:
     return pictures[0]
 
 
+def _needs_pdf(window: Window, full_text: FullTextState) -> bool:
+    """Whether the block is a web page's, and lacks images. One PDF comes sooner than images at the site's pace."""
+    page, blocks = full_text.document, full_text.text.blocks
+    if not (page and page.lacks_pdf):
+        return False
+    if lacks_picture(blocks, full_text.cursor):
+        return True
+    return not window.library.full_texts.is_picture_local(page, blocks[full_text.cursor].pictures[0])
+
+
 def show(window: Window, full_text: FullTextState) -> None:
     """Show the block under the cursor as printed or, where pictures cannot be shown, offer to open or save it."""
-    if full_text.lacks_pdf and lacks_picture(full_text.text.blocks, full_text.cursor):
+    if _needs_pdf(window, full_text):
         page_pdf.request(window, full_text, partial(show, window, full_text))
         return
     picture, full_text.cited = _picture_at_cursor(full_text), None

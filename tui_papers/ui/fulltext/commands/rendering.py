@@ -16,8 +16,8 @@ from tui_papers.ui.window import IdleTask, Job, Window
 _MAX_PICTURES = 48  # kept in memory for one paper
 
 
-class _Closed(Exception):
-    """Raised in the rendering thread once the paper is closed."""
+class _Unwanted(Exception):
+    """Raised in the rendering thread once the paper is closed, or the picture is given up."""
 
 
 def _next_request(state: State, full_text: FullTextState) -> PictureRequest | None:
@@ -27,24 +27,38 @@ def _next_request(state: State, full_text: FullTextState) -> PictureRequest | No
         wanted += [
             request for request in Viewport(state, full_text).coming_pictures() if request.picture.page
         ]
+    if full_text.pdf_request:  # The site takes one request at a time, and the PDF will have these too.
+        wanted = [request for request in wanted if not request.picture.panels]
     return next((request for request in wanted[:_MAX_PICTURES] if request not in full_text.pictures), None)
 
 
 def idle_tasks(state: State, full_text: FullTextState) -> Iterator[IdleTask]:
-    if support_of(state) and not full_text.is_rendering and _next_request(state, full_text):
+    if not support_of(state):
+        return
+    rendering, wanted = full_text.rendering, _next_request(state, full_text)
+    if wanted and not rendering:
         yield 0.03, partial(_render_next, full_text=full_text)
+    elif rendering and rendering.picture.panels and not full_text.is_rendering_unwanted:
+        is_in_the_way = wanted.picture.panels != rendering.picture.panels if wanted else full_text.pdf_request
+        if is_in_the_way:
+            yield 0.03, partial(_give_up, full_text=full_text)
+
+
+def _give_up(_: Window, full_text: FullTextState) -> None:
+    """Stop waiting for a web page's images, which can take minutes. Those that have come are stored."""
+    full_text.is_rendering_unwanted = True
 
 
 def _render_next(window: Window, full_text: FullTextState) -> None:
     document, request = full_text.document, _next_request(window.state, full_text)
-    if full_text.is_rendering or not document or not request:
+    if full_text.rendering or not document or not request:
         return
 
     def work(progress: Progress) -> CellImage | str | None:
         def report(*_: object) -> None:
             progress("", 0, None)  # This stops the job when the app quits, and leaves the footer alone.
-            if full_text not in window.state.modes:
-                raise _Closed
+            if full_text.is_rendering_unwanted or full_text not in window.state.modes:
+                raise _Unwanted
 
         try:
             bitmap = window.library.full_texts.render(
@@ -52,17 +66,17 @@ def _render_next(window: Window, full_text: FullTextState) -> None:
             )
         except FullTextError as error:
             return error.reason
-        except _Closed:
+        except _Unwanted:
             return None
         return cell_image(bitmap, request.columns, request.rows, request.support, request.background)
 
     def done(outcome: CellImage | str | None) -> None:
-        full_text.is_rendering = False
+        full_text.rendering = None
         if outcome:
             in_view = {slot.request for slot in slots(window.state, full_text)}
             for old in set(list(full_text.pictures)[:-_MAX_PICTURES]) - in_view:
                 del full_text.pictures[old]
             full_text.pictures[request] = outcome
 
-    full_text.is_rendering = True
+    full_text.rendering, full_text.is_rendering_unwanted = request, False
     window.start_job(Job(work, done, background="pictures"))

@@ -64,7 +64,7 @@ def fitted_scale(picture: Picture, support: Support, columns: int, rows: int, zo
     (width, height), (cell_width, cell_height) = picture.size, support.cell
     return min(
         zoom * cell_height / _POINTS_A_ROW,
-        columns * cell_width / max(1, width),
+        support.usable_columns(columns) * cell_width / max(1, width),
         min(rows, MAX_ROWS) * cell_height / max(1, height),
     )
 

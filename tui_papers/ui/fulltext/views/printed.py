@@ -22,12 +22,13 @@ class PrintedLayout:
         self._width, height = max(4, state.terminal.width - 2), max(1, state.terminal.height - _ROWS_AROUND)
         self._caption = [] if printed.is_page else self._caption_lines(height // 4)
         rows = min(MAX_ROWS, max(1, height - len(self._caption)))
+        columns = support.usable_columns(self._width)
         picture = printed.picture.whole_page if printed.is_page else printed.picture
         scale = printed.zoom * fitted_scale(picture, support, self._width, rows, _MAX_ENLARGEMENT)
         # The fractions of the picture's width and height that are in view, and the middle of that part.
         self.shares = tuple(
             min(1, round(cells * pixels / max(1, points * scale), 4))
-            for cells, pixels, points in zip((self._width, rows), support.cell, picture.size, strict=True)
+            for cells, pixels, points in zip((columns, rows), support.cell, picture.size, strict=True)
         )
         self.centre = x, y = self.within(*printed.centre)
         if min(self.shares) < 1:

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 
 from tui_papers.text.descriptions import links
 from tui_papers.ui.drawing.layout import PaneName, paper_margin, size_of
-from tui_papers.ui.drawing.lines import NO_STYLE, Line, indented, styled_line, wrapped, wrapped_to
+from tui_papers.ui.drawing.lines import NO_STYLE, Line, clipped, indented, styled_line, wrapped, wrapped_to
 from tui_papers.ui.drawing.styles import styles_of
 from tui_papers.ui.fulltext.state import ChosenCitation, FullTextState, PictureRequest, TextRow
 from tui_papers.ui.fulltext.views.blocks import Highlights, block_lines
@@ -52,11 +52,23 @@ class Viewport:
             )
         outcome = self.full_text.pictures.get(request)
         if isinstance(outcome, str):
-            return [*self._note(f"picture not shown: {outcome}"), *text]
+            return [*self._note(f"picture not shown: {outcome}{self._pdf_advice()}"), *text]
         rows: list[Line] = [[(" " * self._indent(request), NO_STYLE)]] * request.rows
         if not outcome:
-            rows[0] = [*rows[0], *styled_line(self.styles, "…", self.styles.dim)]
+            rows[0] = self._waiting_line(request)
         return [*rows, *text] if is_figure(block) or (match and match.block == block_index) else rows
+
+    def _waiting_line(self, request: PictureRequest) -> Line:
+        """The first row of a picture that is not rendered yet."""
+        document, indent = self.full_text.document, self._indent(request)
+        is_online = request.picture.panels and document and document.url
+        text = f"… getting its images at the site's pace{self._pdf_advice()}" if is_online else "…"
+        return clipped(
+            self.styles, styled_line(self.styles, " " * indent + text, self.styles.dim), self.width
+        )
+
+    def _pdf_advice(self) -> str:
+        return f"; {self._key('compact')} gets it from the PDF" if self.full_text.lacks_pdf else ""
 
     def _note(self, text: str) -> list[Line]:
         return wrapped(styled_line(self.styles, f"[{text}]", self.styles.dim), self.width)
@@ -96,7 +108,7 @@ class Viewport:
         )
         block = self.blocks[block_index]
         if block.kind == "gap" and not block.pictures and self.full_text.lacks_pdf:
-            block = block._replace(text=f"{block.text[:-1]}; {self._key('compact')} gets it from the PDF]")
+            block = block._replace(text=f"{block.text[:-1]}{self._pdf_advice()}]")
         return block_lines(self.styles, block, self.width, highlights)
 
     def block_height(self, block_index: int) -> int:

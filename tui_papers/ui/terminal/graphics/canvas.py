@@ -25,6 +25,7 @@ _REPAINT_BYTES_A_SECOND = (
     8000  # for pictures that tmux may have erased, beside a pane that never stops writing
 )
 _ASK_AGAIN_SECONDS = 2
+_REPORT_FOCUS, _FOCUS_GAINED, _FOCUS_LOST = "\x1b[?1004h", "\x1b[I", "\x1b[O"
 
 
 class Canvas:
@@ -45,6 +46,7 @@ class Canvas:
         self._pane: tmux.TmuxPane | None = None  # at the last look
         self._sent = ""  # through tmux since then
         self._next_repaint = 0.0
+        self._hears_focus = self._has_lost_focus = False
         self._resting: Worker[None] | None = None
         app.after_frame, app.before_leaving = self._after_frame, self._leave
 
@@ -78,6 +80,9 @@ class Canvas:
             self._asking.cancel()
 
     def take_reply(self, reply: str) -> None:
+        if reply in (_FOCUS_GAINED, _FOCUS_LOST):
+            self._has_lost_focus = reply == _FOCUS_LOST
+            return
         if not self._conversation:
             return
         self._replies += reply
@@ -115,6 +120,8 @@ class Canvas:
 
     def show(self, placements: Sequence[Placement], lines: list[Line], top: int, *, settled: bool) -> None:
         """Make these the screen's pictures, and append their cells to the lines of the pane that starts at `top`."""
+        if placements != self._wanted:  # tmux does not always report that the focus is back.
+            self._has_lost_focus = False
         self._wanted, self._is_settled = placements, settled
         if painter := self._painter:
             for placement in placements:
@@ -144,13 +151,27 @@ class Canvas:
         await asyncio.sleep(_REST_SECONDS)
         await asyncio.to_thread(painter.encode, self._wanted)
         while True:
-            if self.support.tmux_client and (pane := await asyncio.to_thread(tmux.own_pane)):
-                self._follow(painter, pane)
-            if painter is self._painter and self._is_visible:
-                self._paint(painter)
+            pane = await asyncio.to_thread(tmux.own_pane) if self.support.tmux_client else None
+            if not (pane and self._is_under_popup(pane)):
+                if pane:
+                    self._follow(painter, pane)
+                if painter is self._painter and self._is_visible:
+                    self._paint(painter)
             if not self.support.tmux_client:
                 return
             await asyncio.sleep(_TMUX_SECONDS)
+
+    def _is_under_popup(self, pane: tmux.TmuxPane) -> bool:
+        """Whether tmux shows a popup or a menu, over which nothing may be painted.
+
+        The only sign, from tmux 3.6 on, is that the pane loses the focus although it and its terminal are active.
+        """
+        if not self._hears_focus:
+            self._hears_focus = True
+            self._app.write(_REPORT_FOCUS)
+        if not (pane.has_keys and pane.is_client_focused):
+            self._has_lost_focus = False
+        return self._has_lost_focus
 
     def _paint(self, painter: Painter) -> None:
         is_repaint = time.monotonic() >= self._next_repaint and painter.drop_doubted()
@@ -195,6 +216,6 @@ class Canvas:
         if self._conversation:  # Its next round would be answered to another program.
             self._conversation = self._asked_for = None
             self._stop_asking()
-        self._wanted = ()
+        self._wanted, self._hears_focus = (), False
         self._start_resting()
         self._clear()

@@ -9,11 +9,10 @@ from rich.style import Style
 
 from tui_papers.ui.terminal.graphics import kitty, tmux
 from tui_papers.ui.terminal.graphics.images import CellImage
-from tui_papers.ui.terminal.graphics.support import Protocol, Support
+from tui_papers.ui.terminal.graphics.support import XTERM_MAX_SIDE, Protocol, Support
 from tui_papers.ui.terminal.private_textual import Damage
 
 _MAX_STORED = 48  # images that the terminal is asked to keep
-_MAX_TILE_PIXELS = 1000  # each way; xterm cuts off a larger image
 
 
 class Placement(NamedTuple):
@@ -161,7 +160,7 @@ class _PixelPainter(Painter):
     def _tiles_of(self, placement: Placement) -> list[tuple[int, int, str]]:
         """The column, row and sequence of each tile. Six rows of cells make whole bands of sixels."""
         image, rows, x, y = placement
-        width, height = (_MAX_TILE_PIXELS // pixels for pixels in self.support.cell)
+        width, height = (XTERM_MAX_SIDE // pixels for pixels in self.support.cell)
         if self.support.kept_by_tmux:  # It keeps only the last of the images that share a row.
             width = image.columns
         columns, height, encode = range(image.columns), max(6, height // 6 * 6), self._encoder()

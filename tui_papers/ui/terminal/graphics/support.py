@@ -22,6 +22,7 @@ _FIRST_WITH_PLACEHOLDERS = (0, 28)  # of kitty's versions
 _BEST_BY_ITERM2 = ("iTerm2", "WezTerm")  # No question finds this protocol.
 _USUAL_CELL = (10, 20)  # in pixels
 _DENSE_CELL_HEIGHT = 30
+XTERM_MAX_SIDE = 1000  # pixels; xterm cuts off or drops a larger image
 
 
 class Protocol(Enum):
@@ -39,8 +40,13 @@ class Support(NamedTuple):
     colours: int = 256
     through_tmux: bool = False  # The sequences must be wrapped for tmux to pass them on.
     kept_by_tmux: bool = False  # tmux stores the sixel itself, and draws it with the text.
+    max_width: int = 0  # of a picture in pixels, if the terminal has a limit that tiles cannot get round
     tmux_client: str = ""  # the process id of the client whose terminal was asked
     obstacle: str = "this terminal shows no pictures"
+
+    def usable_columns(self, columns: int) -> int:
+        """How many of these columns one picture may take."""
+        return min(columns, self.max_width // self.cell[0]) if self.max_width else columns
 
     @property
     def economical(self) -> "Support":
@@ -124,7 +130,7 @@ def _behind_tmux(inner: _Replies, meanwhile: Callable[[Support], object]) -> Con
     own_sixel = Support(Protocol.SIXEL, inner.cell or measured_cell() or _USUAL_CELL, 16, kept_by_tmux=True)
     fallback = Support(obstacle="for pictures: tmux set -g allow-passthrough on, and reopen")
     if inner.has_sixel and pane and pane.outer_has_sixel:
-        fallback = own_sixel
+        fallback = own_sixel._replace(max_width=XTERM_MAX_SIDE if pane.outer_is_xterm else 0)
     if pane and not (pane.allows_passthrough and pane.has_keys):
         return fallback
     meanwhile(fallback)
@@ -134,7 +140,7 @@ def _behind_tmux(inner: _Replies, meanwhile: Callable[[Support], object]) -> Con
     support = yield from _best_protocol(outer, tmux.passed_through)
     needs_tiles = outer.name.startswith("XTerm")  # which tmux would not keep side by side
     if support.protocol is Protocol.SIXEL and inner.has_sixel and not (pane and needs_tiles):
-        return support._replace(kept_by_tmux=True)
+        return support._replace(kept_by_tmux=True, max_width=XTERM_MAX_SIDE if needs_tiles else 0)
     if support.protocol not in (None, Protocol.PLACEHOLDERS) and not pane:
         return Support(obstacle="for pictures in this terminal, run tmux beside the app")
     return support._replace(through_tmux=True, tmux_client=pane.client if pane else "")

@@ -13,6 +13,8 @@ _FORMATS = (
     "#{client_pid}",
     "#{client_written}",
     "#{client_termfeatures}",
+    "#{m:XTerm*,#{client_termtype}}",
+    "#{client_flags}",
     "#{allow-passthrough}",
     "#{pane_active}",
     "#{window_active}#{?pane_in_mode,0,1}#{?window_zoomed_flag,#{pane_active},1}#{?window_bigger,0,1}",
@@ -29,6 +31,8 @@ class TmuxPane(NamedTuple):
     client: str  # the client's process id
     written: int  # how many bytes tmux has sent to the client
     outer_has_sixel: bool
+    outer_is_xterm: bool
+    is_client_focused: bool
     allows_passthrough: bool
     has_keys: bool  # The terminal's replies would come to this pane, and not to another program.
     is_visible: bool
@@ -72,13 +76,17 @@ def own_pane() -> TmuxPane | None:
     with suppress(OSError, SubprocessError, ValueError):
         command = ["tmux", "display-message", "-p", "-t", pane, "|".join(_FORMATS)]
         fields = check_output(command, stdin=DEVNULL, stderr=DEVNULL, text=True, timeout=9).strip().split("|")
-        tty, client, written, features, passthrough, active, visible, left, top, status = fields
+        tty, client, written, features, is_xterm, flags, passthrough, active, visible, left, top, status = (
+            fields
+        )
         is_visible = bool(tty) and "0" not in visible
         return TmuxPane(
             tty,
             client,
             int(written or 0),
             "sixel" in features,
+            is_xterm == "1",
+            "focused" in flags,
             passthrough not in ("0", "off"),  # Before 3.3 there is no such option, and everything passes.
             is_visible and active == "1",
             is_visible,

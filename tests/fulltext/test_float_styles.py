@@ -200,3 +200,52 @@ def test_references_without_indents_part_at_the_top_of_a_column():
     text = "".join(line(PROSE[:52], 60, y) for y in range(700, 500, -12))
     document = read(drawn(text + line("References", 60, 470) + entries(60, 445, 3) + entries(320, 700, 3)))
     assert len(document.references) == 6
+
+
+def test_a_grid_of_small_tables_with_long_subcaptions_is_one_float():
+    def part(letter):
+        rows = rf"case & ft & lin\\\hline {letter} & 84.8 & 65.5\\ none & 84.9 & 70.0"
+        rows = rf"\begin{{tabular}}[t]{{lcc}}{rows}\end{{tabular}}"
+        words = (
+            rf"\parbox{{\linewidth}}{{({letter}) A deep ear can improve the hearing of an owl in the snow.}}"
+        )
+        return rf"\begin{{minipage}}[t]{{.3\linewidth}}\centering {rows}\\[4pt]{words}\end{{minipage}}"
+
+    grid = r"\\[8pt]".join(r"\hfill".join(map(part, letters)) for letters in ("abc", "def"))
+    document = paper(rf"\begin{{table}}[t]\footnotesize {grid}\caption{{Ablations.}}\end{{table}}")
+    found = [block.rows[1][0] if block.rows else block.text for block in document.blocks if block.name][1:]
+    sentence = "A deep ear can improve the hearing of an owl in the snow."
+    assert found == [text for letter in "abcdef" for text in (letter, f"({letter}) {sentence}")]
+
+
+def test_a_figure_under_the_title_leaves_out_the_authors():
+    top = line("Ada Moss and Bo Fern", 260, 722) + line("University of the Wood", 255, 710)
+    figure = "150 600 300 100 re S " + line("Figure 1: A wood.", 260, 580) + line("Abstract", 280, 520)
+    document = read(drawn(top + figure + TEXT))
+    assert boxes_of(document) == {"figure 1": pytest.approx((150, 600, 450, 700), abs=4)}
+    assert "University of the Wood" in document.text
+
+
+def test_a_short_caption_that_is_flush_left_has_its_centred_table():
+    rows = "".join(line("1.5", x, y) for y in (688, 676) for x in (260, 300, 340))
+    document = read(
+        drawn("255 700 100 0.5 re f 255 670 100 0.5 re f " + rows + line("Table B: Mice.", 72, 655) + TEXT)
+    )
+    assert boxes_of(document) == {"table B": pytest.approx((255, 670, 355, 700), abs=4)}
+
+
+def test_a_figures_caption_in_small_print_may_have_two_paragraphs():
+    caption = line(f"Figure 1: {PROSE}", 72, 585) + line(PROSE, 72, 575) + line(f"Right: {PROSE}", 72, 561)
+    document = read(drawn("150 600 300 100 re S " + caption.replace("10 Tf", "8 Tf") + TEXT * 2))
+    assert document.floats[0].caption.count("seasons") == 3
+
+
+def test_a_listing_keeps_its_line_numbers_and_gains_no_spaces():
+    code = "\n".join(f"x{n} = owl.dive(vole[{n}])" for n in range(6))
+    options = r"[caption=Diving.,frame=lines,numbers=left,basicstyle=\ttfamily,language=Python]"
+    start = r"\documentclass{article}\usepackage{listings}\begin{document}"
+    listing = f"\\begin{{lstlisting}}{options}\n{code}\n\\end{{lstlisting}}\n"
+    [block] = of_kind(read(typeset(rf"{start}{PROSE * 6}{listing}{PROSE * 90}\end{{document}}")), "code")
+    assert [row.split(maxsplit=1) for row in block.text.splitlines()] == [
+        [str(n), text] for n, text in enumerate(code.splitlines(), 1)
+    ]

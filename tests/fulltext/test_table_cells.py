@@ -85,3 +85,8 @@ def test_a_table_that_is_drawn_column_by_column_keeps_its_rows():
     text = "".join(line(PROSE, 72, y) for y in range(500, 380, -12))
     page = line("Table 1: Counts.", 150, 710) + "95 700 210 0.5 re f 95 643 210 0.5 re f " + "".join(cells)
     assert of_kind(read(drawn(page + text)), "table")[0].rows == rows
+
+
+def test_a_spread_that_is_set_as_a_subscript_follows_its_mean():
+    rows = r"Owl & $6.95_{\pm.1}$\\ Auk & $2.30_{\pm 0.25}$"
+    assert [row[1] for row in table_of("lc", "Bird & Mice", rows).rows[1:]] == ["6.95±.1", "2.30±0.25"]

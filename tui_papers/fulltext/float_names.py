@@ -19,7 +19,7 @@ _KINDS = {
 }
 # Words for floats that are counted apart from the others of their kind. The number keeps the word, as in "Scheme 1".
 _OWN_SERIES = {"sch": "Scheme ", "lis": "Listing "}
-_NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,3}){0,2}|[IVXL]{1,6}\b"
+_NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,3}){0,2}|(?:[IVXL]{1,6}|[A-Z])\b"
 _SERIES = r"(?P<series>supplementary |supplemental |extended data )?"
 LABEL = re.compile(
     rf"(?i:{_SERIES}(?P<word>fig(?:ure|\.)?|tab(?:le|\.)|algorithm|scheme|listing)) ?(?P<number>{_NUMBER})"

@@ -22,6 +22,13 @@ class Caption(NamedTuple):
     def kind(self) -> str:
         return self.name.partition(" ")[0]
 
+    @property
+    def span(self) -> Box:
+        """The box that its float is centred on. For one line that is flush left, that is as wide as its column."""
+        left, right = self.lines[0].margins
+        is_flush = len(self.lines) == 1 and self.box.left < left + 2
+        return self.box._replace(right=max(right, self.box.right)) if is_flush else self.box
+
 
 def extent(line: TextLine) -> Box:
     """The box of a line's letters, from their ascenders to their descenders."""
@@ -70,6 +77,26 @@ def captions_in(lines: list[TextLine], rules: list[Box], body: BodyStyle) -> lis
     return sorted(captions, key=lambda caption: caption.box.top)
 
 
+def subcaptions_in(lines: list[TextLine]) -> list[list[TextLine]]:
+    """The lines of each paragraph that starts with a label such as "(a)"."""
+    found: list[list[TextLine]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        if SUBCAPTION.match(line.text):
+            found.append([line])
+        elif (
+            above
+            and found
+            and found[-1][-1] is above
+            and len(above.words) > 2
+            and 0 < line.baseline - above.baseline < 1.35 * above.size
+            and abs(line.size - above.size) < 0.6
+            and above.left - above.size < line.left < above.right
+            and (len(line.cells) == 1 or line.word_share > 0.8)
+        ):
+            found[-1].append(line)
+    return found
+
+
 def _bold_label(line: TextLine) -> re.Match[str] | None:
     """The line's label if it alone is bold, which marks a caption even before a word in lower case."""
     is_marked = len(line.words) > 2 and [word.font.bold for word in line.words[:3]] == [True, True, False]
@@ -95,6 +122,8 @@ def _continues_caption(
         return False  # Only a caption in the margin wraps so early, and it is flush left.
     if is_label_alone:
         max_gap = 2.1 * last.size
+    elif caption[0].text[0] == "F" and last.size < body.size - 0.4 and line.is_prose and len(caption) > 1:
+        max_gap = 1.9 * last.size  # A figure's caption in small print may have several paragraphs.
     elif len(caption) < 2:
         max_gap = 1.22 * body.leading(last.size)
     else:

@@ -14,6 +14,7 @@ from typing import Protocol, TypeVar
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.lines import TextLine
 
+ABSTRACT_LABEL = re.compile(r"(?i)a ?bstract\b")
 _MIN_GUTTER_WIDTH = 6.0  # points
 _MIN_COLUMN_WIDTH = 70.0  # points
 _BUCKET_WIDTH = 4  # points; left edges this close count as the same position
@@ -50,7 +51,8 @@ def split_at_gutters(lines: list[TextLine]) -> list[TextLine]:
     for line in lines:
         left = [word for word in line.words if word.left < gutter]
         right = [word for word in line.words if word.left >= gutter]
-        if left and right and right[0].left - left[-1].right > _MIN_GUTTER_WIDTH:
+        is_row = len(line.cells) > 2 and line.word_share < 0.5  # of a table across both columns
+        if left and right and not is_row and right[0].left - left[-1].right > _MIN_GUTTER_WIDTH:
             split += [TextLine(left, line.page), TextLine(right, line.page)]
         else:
             split.append(line)
@@ -76,7 +78,7 @@ def set_margins(lines: list[TextLine]) -> None:
 
 def title_area(lines: list[TextLine]) -> list[TextLine]:
     """The lines above the abstract, in drawing order, so that authors side by side are not read as columns."""
-    abstract_label = next((line for line in lines if re.match(r"(?i)a ?bstract\b", line.text)), None)
+    abstract_label = next((line for line in lines if ABSTRACT_LABEL.match(line.text)), None)
     if not abstract_label:
         return []
     beside = (

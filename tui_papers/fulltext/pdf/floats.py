@@ -11,8 +11,17 @@ from typing import NamedTuple
 from tui_papers.fulltext.blocks import from_marked, gap
 from tui_papers.fulltext.document import Block, Picture
 from tui_papers.fulltext.pdf.boxes import Box, union
-from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, captions_in, extent
-from tui_papers.fulltext.pdf.frames import holds, long_rules, rows_beyond, ruled_frames, split_between_frames
+from tui_papers.fulltext.pdf.captions import Caption, captions_in, extent, subcaptions_in
+from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN
+from tui_papers.fulltext.pdf.frames import (
+    holds,
+    long_rules,
+    rows_beyond,
+    ruled_frames,
+    singly_ruled_frames,
+    split_between_frames,
+    subcaption_owners,
+)
 from tui_papers.fulltext.pdf.hyphens import LineJoiner
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
@@ -40,6 +49,8 @@ def extract_floats(
     taken = {line for caption in captions for line in caption.lines}
     lines = [line for line in lines if line not in taken]
     frames = ruled_frames(page.rules, lines, captions, body.size)
+    if any(caption.kind == "table" for caption in captions):
+        frames += singly_ruled_frames(page.rules, lines, frames)
     regions = regions_of(captions, page, lines, frames, body) if captions else {}
     floats = []
     for caption in captions:
@@ -116,32 +127,34 @@ def _tables(page: PdfPage, lines: list[TextLine], frames: list[Box]) -> Iterator
     elif not frames:
         yield table(lines, page)
     else:
-        groups: dict[Box, list[TextLine]] = {
-            frame: [] for frame in sorted(frames, key=lambda f: (f.top, f.left))
-        }
-        for line in split_between_frames(lines, frames):
-            # A subcaption may lie nearer to the next table than to its own.
-            is_subcaption = bool(SUBCAPTION.match(line.text))
-            above = [frame for frame in frames if frame.top < line.baseline] if is_subcaption else []
-            aligned = [frame for frame in above or frames if frame.gaps(extent(line))[0] < 0]
-            groups[min(aligned or frames, key=lambda frame: max(frame.gaps(extent(line))))].append(line)
+        lines = split_between_frames(lines, frames)
+        outside = [line for line in lines if not any(holds(frame, line) for frame in frames)]
+        owners = subcaption_owners(subcaptions_in(outside), frames, page.height)
+        groups: dict[Box, list[TextLine]] = {frame: [] for frame in _by_rows(frames)}
+        for line in lines:
+            aligned = [frame for frame in frames if frame.gaps(extent(line))[0] < 0]
+            nearest = min(aligned or frames, key=lambda frame: max(frame.gaps(extent(line))))
+            groups[owners.get(line, nearest)].append(line)
         for frame, group in groups.items():
-            notes = [line for line in group if not holds(frame, line) and _is_note(line, frame)]
+            notes = [line for line in group if line in owners or (line in outside and _is_note(line, frame))]
             if rows := [line for line in group if line not in notes]:
                 yield table(rows, page)
             if notes:
                 yield _note(notes)
 
 
+def _by_rows(frames: list[Box]) -> list[Box]:
+    """The frames from top to bottom, and those side by side from left to right."""
+    return sorted(frames, key=lambda f: (min(other.top for other in frames if f.gaps(other)[1] < 0), f.left))
+
+
 def _is_note(line: TextLine, frame: Box) -> bool:
-    """Whether a line outside a table's frame is a note or a subcaption, rather than a row."""
-    if len(line.cells) > 1 or (line.word_share < 0.2 and not SUBCAPTION.match(line.text)):
-        return line.is_prose
-    return line.is_prose or line.baseline > frame.bottom or bool(SUBCAPTION.match(line.text))
+    """Whether a line outside a table's frame is a note, rather than a row."""
+    return line.is_prose or (len(line.cells) == 1 and line.word_share >= 0.2 and line.baseline > frame.bottom)
 
 
 def _note(lines: list[TextLine]) -> Block:
-    return from_marked("note", " ".join(line.text for line in lines))
+    return from_marked("note", " ".join(line.text for line in lines).replace(f"{LINE_END_HYPHEN} ", ""))
 
 
 def _with_margin(region: Box, caption: Box) -> Box:

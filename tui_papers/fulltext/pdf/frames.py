@@ -5,20 +5,21 @@ page's top left.
 """
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import pairwise, permutations
 
-from tui_papers.fulltext.pdf.boxes import Box
-from tui_papers.fulltext.pdf.captions import MIN_RULE_LENGTH, SUBCAPTION, Caption, extent
+from tui_papers.fulltext.pdf.boxes import Box, union
+from tui_papers.fulltext.pdf.captions import MIN_RULE_LENGTH, Caption, extent, subcaptions_in
 from tui_papers.fulltext.pdf.lines import TextLine
 
 _MAX_RULES = 300
+_OVERHANG = 16.0  # points; an algorithm's line numbers may stand left of its rules
 _MAX_PADDING = 9.0  # points between a rule and the nearest text of its table
 
 
 def holds(frame: Box, line: TextLine) -> bool:
     return (
         frame.top < line.baseline < frame.bottom
-        and frame.left - 6 < line.left
+        and frame.left - _OVERHANG < line.left
         and line.right < frame.right + 6
     )
 
@@ -51,6 +52,17 @@ def ruled_frames(
         if not any(o != f and o.padded(1, 1).contains(f) and o.width > f.width for o in frames)
     ]
     return sorted((frame for frame in outermost if frame.height > 5), key=lambda frame: -frame.width)
+
+
+def singly_ruled_frames(rules: list[Box], lines: list[TextLine], frames: list[Box]) -> list[Box]:
+    """The boxes of the tables whose only rule is the one under their head."""
+    found: list[Box] = []
+    for rule in long_rules(rules):
+        if not any(frame.padded(1, 1).overlaps(rule) for frame in frames + found):
+            above, below = (rows_beyond(rule, lines, direction) for direction in (-1, 1))
+            if above and below:
+                found.append(union([rule, *map(extent, above + below)]))
+    return found
 
 
 def bands(rules: list[Box]) -> Iterator[Box]:
@@ -92,7 +104,7 @@ def _is_tabular(band: Box, inside: list[TextLine], body_size: float, *, has_capt
     """Whether the lines between two rules are a table's or an algorithm's, and not the page's own text."""
     if not inside:
         return band.height < _MAX_PADDING
-    if any(_is_centred_subcaption(line, band) for line in inside):
+    if any(_stands_apart(subcaption, band) for subcaption in subcaptions_in(inside)):
         return False
     prose = [line for line in inside if line.is_prose and len(line.cells) == 1]
     if sum(not holds(band, line) for line in prose) > len(inside) / 5:
@@ -118,9 +130,27 @@ def _is_tabular(band: Box, inside: list[TextLine], body_size: float, *, has_capt
     )
 
 
-def _is_centred_subcaption(line: TextLine, band: Box) -> bool:
+def _stands_apart(subcaption: list[TextLine], band: Box) -> bool:
+    """Whether lines that start like a subcaption are one, rather than a row: centred, overhanging or a paragraph."""
+    line = subcaption[0]
     is_centred = line.left > band.left + 8 and abs(line.left + line.right - band.left - band.right) < 10
-    return is_centred and len(line.cells) == 1 and bool(SUBCAPTION.match(line.text))
+    is_paragraph = len(subcaption) > 1 and line.right > band.right - 2
+    return len(line.cells) == 1 and (is_centred or is_paragraph or line.left < band.left - 2)
+
+
+def subcaption_owners(
+    subcaptions: list[list[TextLine]], frames: list[Box], reach: float
+) -> dict[TextLine, Box]:
+    """The frame that each line of these subcaptions belongs to. It may lie nearer to the next frame than to its own."""
+    boxes = [union(map(extent, lines)) for lines in subcaptions]
+    owners: dict[TextLine, Box] = {}
+    near = [[f for f in frames if f.gaps(box)[0] < 0 and -3 < f.gaps(box)[1] < reach] for box in boxes]
+    are_above = any(all(f.top > box.top for f in own) for box, own in zip(boxes, near, strict=True) if own)
+    for lines, box, own in zip(subcaptions, boxes, near, strict=True):
+        if own:
+            owner = min(own, key=lambda frame: ((frame.top > box.top) != are_above, frame.gaps(box)[1]))
+            owners |= dict.fromkeys(lines, owner)
+    return owners
 
 
 def split_between_frames(lines: list[TextLine], frames: list[Box]) -> list[TextLine]:
@@ -142,6 +172,18 @@ def _split_at(line: TextLine, x: float) -> list[TextLine]:
     return [line]
 
 
+def is_row(line: TextLine) -> bool:
+    """Whether the line looks like a table's row: it has cells, a figure that is set off, or few words."""
+    if len(line.cells) > 1 or (line.word_share < 0.5 and len(line.words) > 3 and not line.has_math):
+        return True
+    gaps = [b.left - a.right for a, b in pairwise(line.words)]
+    return (
+        len(gaps) > 1
+        and line.words[-1].text[0].isdecimal()
+        and gaps[-1] > max(0.6 * line.size, 1.5 * min(gaps))
+    )
+
+
 def rows_beyond(box: Box, lines: list[TextLine], direction: int) -> list[TextLine]:
     """The rows of a table that go on below a rule or a frame (`direction` is 1) or above it (-1)."""
     edge = box.bottom if direction > 0 else box.top
@@ -153,8 +195,7 @@ def rows_beyond(box: Box, lines: list[TextLine], direction: int) -> list[TextLin
     rows: list[TextLine] = []
     for line in sorted(beyond, key=lambda line: direction * line.baseline):
         is_near = abs(line.baseline - (rows[-1].baseline if rows else edge)) < 1.7 * line.size
-        is_row = len(line.cells) > 1 or (line.word_share < 0.5 and len(line.words) > 3 and not line.has_math)
-        if not (is_near and is_row and box.left - 1 < line.left and line.right < box.right + 1):
+        if not (is_near and is_row(line) and box.left - 1 < line.left and line.right < box.right + 1):
             break
         rows.append(line)
     return rows

@@ -25,6 +25,8 @@ def drop_line_numbers(pages: list[PdfPage]) -> None:
         return word.font, word.size, round(word.right)
 
     found = [_line_numbers(page.words) for page in pages]
+    if 2 * sum(map(bool, found)) <= len(pages):  # Numbers from 1 on a few pages are those of algorithms.
+        found = [[] if any(word.text == "1" for word in numbers) else numbers for numbers in found]
     counts = Counter(where for numbers in found for where in set(map(place, numbers)))
     usual = {where for where, count in counts.items() if count >= max(2, len(pages) / 4)}
     for page, numbers in zip(pages, found, strict=True):

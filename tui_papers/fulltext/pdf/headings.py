@@ -10,12 +10,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tui_papers.fulltext.document import REFERENCES
+from tui_papers.fulltext.pdf.fonts import Font
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.passages import Passage
 
 # Groups: the number, such as "2.1", "B" or "IV", and the punctuation after it.
 _SECTION_NUMBER = re.compile(
-    r"(?:(?i:appendix) )?((?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}|[IVX]{1,5})([.):]?) (?:\| )?(?=[^\sa-z]|\w+[A-Z])"
+    r"(?:(?i:appendix) )?((?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}|[IVX]{1,5})([.):]?) (?:\| )?(?=[^\sa-z]|[\w-]+[A-Z])"
 )
 _FIRST_SECTION_NAMES = r"abstract|summary|introduction|background"
 _USUAL_NAME = re.compile(
@@ -86,7 +87,8 @@ def mark_headings(passages: list[Passage], bookmarks: list[str], body: BodyStyle
             passage, [p for p in passages[index + 1 : index + 12] if p.lines][:4], bookmarked, body
         )
     ]
-    candidates = _without_authors(_without_lists(candidates, passages), passages)
+    candidates = _with_lookalikes(_without_lists(candidates, passages), passages, body)
+    candidates = _without_authors(candidates, passages)
     _assign_levels(candidates, bookmarked, body)
 
 
@@ -105,6 +107,36 @@ def _without_lists(candidates: list[Passage], passages: list[Passage]) -> list[P
         for p in (a, b)
     }
     return [p for p in candidates if id(p) not in in_list or _has_usual_name(p.text)]
+
+
+def _with_lookalikes(candidates: list[Passage], passages: list[Passage], body: BodyStyle) -> list[Passage]:
+    """Add the numbered passages that are set like several numbered candidates, whatever their words and neighbours."""
+
+    def look(passage: Passage) -> tuple[int, float, Font]:
+        number = passage.lines[0].words[0]
+        return _level_from_number(passage), number.size, number.font
+
+    ids = set(map(id, candidates))
+    counts = Counter(look(p) for p in candidates if _level_from_number(p) and _stands_out(p, body))
+    return [
+        p
+        for p in passages
+        if id(p) in ids
+        or (
+            p.kind in ("paragraph", "item")
+            and len(p.lines) < 3
+            and counts[look(p)] > 1
+            and _is_title_like(p, body)
+        )
+    ]
+
+
+def _is_title_like(passage: Passage, body: BodyStyle) -> bool:
+    """Whether a numbered passage is no sentence, and is bold, large or mostly in capitals."""
+    text, first = passage.text, passage.lines[0]
+    is_upper_case = sum(map(str.isupper, text)) > 0.8 * len(letters(text)) > 3
+    is_marked = is_upper_case or first.font.bold or first.size > body.size + 0.9
+    return is_marked and text[-1] not in ".,;:" and len(first.cells) < 3 and not passage.is_boxed
 
 
 def _without_authors(candidates: list[Passage], passages: list[Passage]) -> list[Passage]:
@@ -137,10 +169,19 @@ def _assign_levels(candidates: list[Passage], bookmarked: set[str], body: BodySt
     is_numbered = sum(bool(_level_from_number(p)) for p in candidates) > 3
     recurring = [appearance for appearance in appearance_counts if appearance_counts[appearance] > 1]
     open_levels: list[int] = []  # of the sections that the current heading is inside, and its own
+    sections = [p for p in candidates if _level_from_number(p) == 1 and p.text[0].isdecimal()]
+    # A list of bold items, such as a checklist, counts from 1 again in another font.
+    restarts = (
+        b for a, b in pairwise(sections) if b.text[:2] in ("1.", "1 ") and _appearance(a) != _appearance(b)
+    )
+    lists = {_appearance(p) for p in restarts} - {_appearance(p) for p in sections[:3]}
     for passage in candidates:
         appearance, is_usual = _appearance(passage), _has_usual_name(passage.text)
         is_alike = appearance in level_by_appearance or (
             appearance_counts[appearance] > 1 and (appearance.is_bold or not is_numbered)
+        )
+        is_alike = is_alike or (
+            is_numbered and _level_from_number(passage) > 1 and _is_title_like(passage, body)
         )
         if is_usual or letters(passage.text) in bookmarked or is_alike or appearance.size > body.size + 0.9:
             rank = 1 + sum(other > appearance for other in recurring)
@@ -149,6 +190,8 @@ def _assign_levels(candidates: list[Passage], bookmarked: set[str], body: BodySt
                 or level_by_appearance.get(appearance)
                 or (1 if is_usual else rank)
             )
+            if appearance in lists and passage.text[0].isdecimal() and heading_level == 1:
+                heading_level = 2
             open_levels = [level for level in open_levels if level < heading_level] + [heading_level]
             passage.kind, passage.level = "heading", min(3, len(open_levels))
 
@@ -194,6 +237,8 @@ def _is_heading(passage: Passage, following: list[Passage], bookmarked: set[str]
     if _has_usual_name(text) and not name[0].islower():
         return True
     is_bookmarked = letters(name) in bookmarked
+    if passage.is_boxed and not is_bookmarked:
+        return False
     if not _stands_out(passage, body):
         is_numbered_subsection = (
             _level_from_number(passage) > 1 and len(lines) == 1 and text[-1] not in ".:" and len(text) < 70

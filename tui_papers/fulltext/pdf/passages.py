@@ -17,6 +17,7 @@ from tui_papers.fulltext.pdf.pages import PdfPage
 
 BULLET = re.compile(r"[•◦▪■●‣∙·⋆–−-] |[•◦▪●]")
 NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,2}|[a-z])\.) ")
+_MAX_BOXES = 50
 _SENTENCE_END = re.compile(r"(?:[.?!:。][\"”’')\]]*[⁰¹²³⁴-⁹,]*|[□∎■])$")
 
 
@@ -28,6 +29,7 @@ class Passage:
     lines: list[TextLine]
     block: Block | None = None  # set for a passage that needs no more work, such as a table
     follows_break: bool = False  # it is the first of a column, or comes after a float
+    is_boxed: bool = False  # It stands in a drawn box, as a prompt or an example does.
     level: int = 0  # of a heading
     name: str = ""  # of the float that it is part of, such as "table 2"
 
@@ -43,6 +45,9 @@ def ends_sentence(line: TextLine) -> bool:
 def passages(items: Sequence[TextLine | Float], page: PdfPage, body: BodyStyle) -> Iterator[Passage]:
     """The passages of one page, from its lines and floats in reading order."""
     last: TextLine | None = None
+    boxes = [box for box in page.pictures if box.width > 100 and 30 < box.height < 0.9 * page.height][
+        :_MAX_BOXES
+    ]
     for kind, group in groupby(_with_kinds(items, body), lambda pair: pair[0]):
         members = [item for _, item in group]
         lines = [item for item in members if isinstance(item, TextLine)]
@@ -65,6 +70,7 @@ def passages(items: Sequence[TextLine | Float], page: PdfPage, body: BodyStyle) 
                     passage.follows_break = (
                         not last or first.baseline < last.baseline or abs(first.size - last.size) > 0.4
                     )
+                    passage.is_boxed = any(box.contains(first.box) for box in boxes)
                     last = passage.lines[-1]
                     yield passage
         last = lines[-1] if lines else None
@@ -114,7 +120,7 @@ def _fills_column(line: TextLine) -> bool:
 
 def _kind_of_line(line: TextLine, follows_full_line: bool, body: BodyStyle) -> Kind:
     """The kind of passage that a line looks like. `follows_full_line` means directly after a full line of prose."""
-    if line.font.mono and not body.font.mono and all(word.font.mono for word in line.words):
+    if line.font.mono and not body.font.mono and _is_typewritten(line):
         return "paragraph" if follows_full_line or "://" in line.text or "@" in line.text else "code"
     is_math = line.has_math or "=" in line.text
     if (
@@ -134,6 +140,11 @@ def _kind_of_line(line: TextLine, follows_full_line: bool, body: BodyStyle) -> K
         ):
             return "formula"
     return "table" if len(line.cells) > 2 and not follows_full_line else "paragraph"
+
+
+def _is_typewritten(line: TextLine) -> bool:
+    """Whether the whole line is in a monospaced font, but for a line number."""
+    return all(word.font.mono for word in line.words[line.words[0].text.isdecimal() :])
 
 
 def _evenly_spaced_runs(lines: list[TextLine], body: BodyStyle) -> list[list[TextLine]]:

@@ -70,12 +70,15 @@ def _starts_by_label(lines: list[TextLine]) -> list[int]:
     for index, line in enumerate(lines):
         if label := LABEL.match(line.text):
             name = label[0].translate(_FROM_SUPERSCRIPT).strip("[](). ")
-            if name.isdecimal() and number < int(name) <= number + (3 if line.text[0] == "[" else 1):
+            if name.isdecimal() and number < int(name) <= number + (
+                3 if line.text[0] == "[" else 2 if number else 1
+            ):
                 number = int(name)
                 starts.append(index)
             elif line.text[0] == "[" and not number and re.search(r"\d", name):
                 starts.append(index)
-    return starts if starts and starts[0] < 3 and len(starts) > len(lines) / 15 else []
+    reaches_end = len(starts) > 8 and len(lines) - starts[-1] < 15  # An entry may have hundreds of authors.
+    return starts if starts and starts[0] < 3 and (reaches_end or len(starts) > len(lines) / 15) else []
 
 
 def _starts_by_indent(lines: list[TextLine]) -> list[int]:
@@ -93,9 +96,12 @@ def _starts_by_indent(lines: list[TextLine]) -> list[int]:
     for column in columns:
         left = min(lines[index].left for index in column)
         flush = [index for index in column if lines[index].left < left + 0.4 * lines[index].size]
+        # A column without indents is the rest of an entry if it is short, or lists hundreds of authors.
+        dated = sum(bool(_YEAR.search(lines[index].text)) for index in column)
+        if len(flush) == len(column) and indented_count and (len(column) < 6 or dated < 2):
+            flush = []
         indented_count += len(column) - len(flush)
-        continues_last_entry = len(flush) == len(column) < 6 and column[0] and indented_count
-        starts += [] if continues_last_entry else flush
+        starts += flush
     return starts if indented_count > len(lines) / 5 else []
 
 

@@ -14,8 +14,9 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from tui_papers.fulltext.pdf.boxes import Box, union
-from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, extent
-from tui_papers.fulltext.pdf.frames import bands, holds, unruled_rows
+from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, extent, subcaptions_in
+from tui_papers.fulltext.pdf.columns import ABSTRACT_LABEL
+from tui_papers.fulltext.pdf.frames import bands, holds, subcaption_owners, unruled_rows
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
 
@@ -29,9 +30,11 @@ _MAX_DRAWINGS = 150  # on a page, once those that touch are merged
 _LABEL_SIZE = 7.0  # points; smaller print is likely to belong to a figure
 _SANS_SERIF = re.compile("Helvet|Arial|Sans|NimbusSan|Calibri")  # the fonts of plotting programs
 _MIN_COLUMN_LINES = 12
+_SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.? [A-Z][a-z]")
 _MAX_PIECES = 1500
 _MAX_CAPTIONS = 24
 _TABLE_DISTANCE = 36.0  # the most from a table to its caption
+_SUBCAPTION_DISTANCE = 20.0
 _TEXT_DISTANCE = 26.0  # for a float that is only text
 _LISTING_SLACK = 130.0  # from a centred caption to the end of a short line that is flush left
 _FIGURE_DISTANCE = 130.0
@@ -103,6 +106,7 @@ def regions_of(
     """The box of each caption's float, if one was found. `lines` are those that are no part of a caption."""
     captions = captions[:_MAX_CAPTIONS]
     running = _running_text(lines, frames, body)
+    running |= _title_lines(page, lines, [*frames, *(caption.box for caption in captions)], body)
     running -= _boxed_text(running, page.pictures[:_MAX_PIECES], captions)
     regions = _best_regions(captions, page, lines, frames, running, body)
     if any(caption not in regions or regions[caption].height < 3 * body.size for caption in captions):
@@ -116,6 +120,17 @@ def regions_of(
         if boxed := {line for line in running if any(holds(box, line) for box in boxes)}:
             return _best_regions(captions, page, lines, frames + ruled, running - boxed, body)
     return regions
+
+
+def _title_lines(page: PdfPage, lines: list[TextLine], floats: list[Box], body: BodyStyle) -> set[TextLine]:
+    """The authors and links above a figure that stands under the title."""
+    if not lines or lines[0].page:
+        return set()
+    top = min(box.top for box in floats + [box for box in page.pictures if box.height > 30])
+    if not any(line.baseline > top and ABSTRACT_LABEL.match(line.text) for line in lines):
+        return set()
+    above = (line for line in lines if line.baseline < top and line.size > body.size - 1.2)
+    return {line for line in above if _material(line, body) != "plot text"}
 
 
 def _boxed_text(running: set[TextLine], drawings: list[Box], captions: list[Caption]) -> set[TextLine]:
@@ -152,7 +167,7 @@ def _best_regions(
     columns = {margins for margins, count in prose_counts.items() if count >= _MIN_COLUMN_LINES}
     pieces = [
         *(_Piece(box, "drawing" if min(box.width, box.height) > 8 else "text") for box in drawings if box),
-        *(_Piece(frame, "frame") for frame in frames),
+        *(_Piece(box, "frame") for box in _with_subcaptions(frames, loose)),
         *(
             _Piece(
                 extent(line), _material(line, body), line.margins if line.margins in columns else (-inf, inf)
@@ -175,6 +190,13 @@ def _best_regions(
         if least < _SLIGHT_AREA:
             break
     return best
+
+
+def _with_subcaptions(frames: list[Box], lines: list[TextLine]) -> list[Box]:
+    """The frames' boxes, each extended over its subcaption, which would otherwise part it from its caption."""
+    outside = [line for line in lines if not any(holds(frame, line) for frame in frames)]
+    owners = subcaption_owners(subcaptions_in(outside), frames, _SUBCAPTION_DISTANCE)
+    return [union([frame, *(extent(line) for line in owners if owners[line] == frame)]) for frame in frames]
 
 
 def _material(line: TextLine, body: BodyStyle) -> Material:
@@ -225,7 +247,7 @@ class _Layout:
         self, caption: Caption, lines: list[TextLine], sides: tuple[Side, ...], reach: float
     ) -> None:
         """Seed a caption with a frame, or else rows. Call it from the top down, so that stacked tables pair up."""
-        rows = (unruled_rows(caption.box, lines, direction) for direction in (-1, 1))
+        rows = (unruled_rows(caption.span, lines, direction) for direction in (-1, 1))
         for boxes in (
             [piece.box for piece in self._pieces if piece.material == "frame"],
             [union(map(extent, found)) for found in rows if found],
@@ -267,7 +289,11 @@ class _Layout:
             if side == "beside":
                 is_near, path = 0 < across < reach, union([box, own])
             else:
-                is_near = across < max(slack, 0 if own.width > 150 else 40) and down < reach
+                if caption.span.gaps(box)[0] < 0 < across:
+                    across = min(across, 5)
+                    is_near = down < reach
+                else:
+                    is_near = across < max(slack, 0 if own.width > 150 else 40) and down < reach
                 path = box._replace(top=min(box.top, own.bottom), bottom=max(box.bottom, own.top))
             if side in sides and is_near and self._is_free(path, but=own):
                 yield max(across, 0) * 3 + max(down, 0), side, box
@@ -335,7 +361,9 @@ def _running_text(lines: list[TextLine], enclosures: list[Box], body: BodyStyle)
     for paragraph in paragraphs:
         first = paragraph[0]
         is_flush = first.left < first.margins[0] + 2 and first.margins != (first.left, first.right)
-        if first.is_prose and abs(first.size - body.size) < 0.6:
+        if first.font.bold and first.size > body.size + 0.6 and _SECTION_NUMBER.match(first.text):
+            is_running = True  # A page of floats has no text to show where its margins are.
+        elif first.is_prose and abs(first.size - body.size) < 0.6:
             is_running = (is_flush or len(paragraph) > 1) and not SUBCAPTION.match(first.text)
         else:
             is_heading = first.font.bold or first.size > body.size + 0.6 or first.font == body.font

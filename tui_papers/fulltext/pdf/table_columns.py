@@ -49,7 +49,10 @@ def pieces_and_columns(lines: list[TextLine]) -> tuple[list[TextLine], list[Colu
     runs_by_line = [_split_at_gaps(line, crossings) for line in lines]
     for at in reversed(range(len(lines) - 1)):
         if 0 < lines[at + 1].baseline - lines[at].baseline < 1.6 * lines[at].size:
-            runs_by_line[at] = _with_justified_text_joined(runs_by_line[at], runs_by_line[at + 1], crossings)
+            goes_back_up = any(line.baseline < lines[at + 1].baseline - 2 for line in lines[at + 2 : at + 3])
+            runs_by_line[at] = _with_justified_text_joined(
+                runs_by_line[at], runs_by_line[at + 1], (lambda _: 1.0) if goes_back_up else crossings
+            )
     runs = [(line, run) for line, own in zip(lines, runs_by_line, strict=True) for run in own]
     rows: list[list[Column]] = []
     baseline = -100.0
@@ -133,7 +136,7 @@ def _columns(rows: list[list[Column]]) -> list[Column]:
     """The columns of the rows that have the most pieces, widened by the other rows and with any that only these fill.
 
     A piece that would narrow a gutter much lies across columns, as a heading for several does. Such headings are
-    at the top, so the rows are taken from the bottom up.
+    at the top, so the other rows are taken from the bottom up.
     """
     counts = Counter(map(len, rows))
     most = max((count for count in counts if counts[count] > 1 and count > 1), default=max(counts))
@@ -143,7 +146,12 @@ def _columns(rows: list[list[Column]]) -> list[Column]:
     full = [
         len(row) > most or (len(row) == most and (at > 0 or counts[most] < 3)) for at, row in enumerate(rows)
     ]
-    for at in sorted(range(len(rows)), key=lambda at: (not full[at], len(rows[at]) > most, -at)):
+
+    def order(at: int) -> tuple[bool, bool, float]:
+        widest = max(piece.right - piece.left for piece in rows[at])
+        return not full[at], len(rows[at]) > most, widest if full[at] else -at
+
+    for at in sorted(range(len(rows)), key=order):
         row, is_full = rows[at], full[at]
         for piece in row:
             room = 0 if is_full else 0.6 * gutter

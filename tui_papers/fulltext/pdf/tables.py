@@ -15,10 +15,12 @@ from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.table_columns import NARROW_GAP, Column
 from tui_papers.fulltext.pdf.table_grid import Cell, Row, grid_of, is_ruled_between
 from tui_papers.fulltext.pdf.table_headers import header_rows_of, widen_headings
+from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.cleaning import to_nfc
 from tui_papers.text.markup.styles import unstyled
 
 _MAX_RULES = 2_000
+_LOWERED_SPREAD = re.compile(r"(?<=\d)_\((±[\d. ]+)\)")
 _TWO_FIGURES = re.compile(r"[−-]?\d+\.\d+%? [−-]?\d+\.\d+%?(?: |$)")
 
 
@@ -40,8 +42,7 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         if at < header_rows - 1 or (at > header_rows and _repeats_header(rows[at : at + 3])):
             widen_headings(row, below, columns, rules)
     for row, below in pairwise(rows[header_rows:]):
-        if len(columns) > 3 or below.has_figures or row.cells[0].first < row.cells[0].last:
-            _widen_title(row, columns)
+        _widen_title(row, below, columns)
     is_doubtful = (
         any(map(_is_misaligned, rows))
         or any(map(_has_run_together, rows[max(0, header_rows - 1) :]))
@@ -49,7 +50,7 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         or (not header_rows and rows[0].has_figures)
         or _has_unread_marks(box, page)
     )
-    _raise_group_labels(rows[header_rows:], full_rules)
+    _raise_group_labels(rows[header_rows:], _full_rules(rules, columns[1:] or columns))
     rows = rows[:header_rows] + _with_wrapped_cells_joined(rows[header_rows:], columns, full_rules)
     return _block(rows, len(columns))._replace(header_rows=header_rows, is_doubtful=is_doubtful)
 
@@ -69,6 +70,7 @@ def _block(rows: list[Row], width: int) -> Block:
     cells = [(at, cell) for at, row in enumerate(rows) for cell in row.cells]
     for at, cell in cells:
         text = "\n".join(to_nfc(" ".join(piece.text.split())) for piece in cell.pieces)
+        text = _LOWERED_SPREAD.sub(r"\1", text)
         grid[at][cell.first] = f"{grid[at][cell.first]} {text}".strip()
     return Block(
         "table",
@@ -88,11 +90,14 @@ def _full_rules(rules: list[Box], columns: list[Column]) -> list[float]:
     return sorted(height for height, right in reach.items() if right > columns[-1].middle)
 
 
-def _widen_title(row: Row, columns: list[Column]) -> None:
+def _widen_title(row: Row, below: Row, columns: list[Column]) -> None:
     """Give all the columns to a row's only cell, if it is a title for the rows below."""
     cell = row.cells[0]
     is_centred = abs(cell.middle - (columns[0].left + columns[-1].right) / 2) < cell.size
-    if len(row.cells) == 1 and (cell.first < cell.last or (is_centred and not cell.is_number)):
+    may_be_title = len(columns) > 3 or (len(columns) == 3 and below.has_figures)
+    if len(row.cells) == 1 and (
+        cell.first < cell.last or (is_centred and may_be_title and not cell.is_number)
+    ):
         cell.first, cell.last = 0, len(columns) - 1
 
 
@@ -178,8 +183,18 @@ def listing(lines: list[TextLine]) -> Block:
         text = ""
         for cell in line.cells:
             column = min(round((cell[0].left - left) / line.size * 1.8), len(text) + 24)
-            text = (f"{text} " if text else "").ljust(column) + unstyled(
-                join_words(cell, line.baseline, line.size)
-            )
+            text = (f"{text} " if text else "").ljust(column) + _code_text(cell, line)
         rows.append(text.replace(LINE_END_HYPHEN, "-"))
     return Block("code", "\n".join(rows))
+
+
+def _code_text(words: list[Word], line: TextLine) -> str:
+    """The words as text. The `listings` package sets code a little apart, even where it has no space."""
+    if not all(word.font.mono and word.size == line.size for word in words[words[0].text.isdecimal() :]):
+        return unstyled(join_words(words, line.baseline, line.size))
+    gaps = (b.left - a.right for a, b in pairwise(words))
+    rest = (
+        f" {word.text}" if gap > 0.4 * line.size else word.text
+        for gap, word in zip(gaps, words[1:], strict=True)
+    )
+    return words[0].text + "".join(rest)

@@ -50,7 +50,7 @@ def test_a_listing_keeps_its_indents():
         (r"a\rightthreetimes b", "<mi>a</mi><mo>⋌</mo><mi>b</mi>", "a⋌b"),
         (r"\overline{x+\overline{y}}", "", "overline(x+ȳ)"),
         (r"\widehat{\frac{a}{b}}", "", "hat(a/b)"),
-        (r"\begin{vmatrix}a&amp;b\\c&amp;d\end{vmatrix}", "", "|[a b; c d]|"),
+        (r"\begin{vmatrix}a&amp;b\\c&amp;d\end{vmatrix}", "", "|[a, b; c, d]|"),
     ],
 )
 def test_a_formula(tex, mathml, text):

@@ -8,7 +8,7 @@ from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.text import clean, one_line
 from tui_papers.text.markup.formulas import render_formula
 from tui_papers.text.markup.mathml import annotated_latex, to_latex
-from tui_papers.text.markup.styles import unstyled
+from tui_papers.text.markup.styles import END, START, unstyled
 
 # LaTeXML wraps long formulas with a comment sign, and spells out colours and sizes.
 _LAYOUT_NOISE = (
@@ -22,17 +22,32 @@ _TYPESETTERS_CODE = re.compile(
 _ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 # A labelled brace, whose content needs brackets so that the label applies to all of it.
 _LABELLED_BRACE = rf"\\(?:under|over)brace{_ARGUMENT}(?=[_^])"
-# Group 1 is a relation sign. The first alternative skips subscripts and superscripts, which stay unspaced.
-_RELATION = r"[_^]\((?:[^()]|\([^()]*\))*\)|(:?[=≠≤≥≈≡∼∝∈∉⊂⊆←→⇒↦](?:\^(?:\([^()]*\)|\w)|⁽\w+⁾|ᵈᵉᶠ)?)"
+_LABEL = r"[_^](?:\((?:[^()]|\([^()]*\))*\)|[A-Za-z]+|\d+|\S)|[²³¹ʰ-ˣᴬ-ᵪᶜᶠᶻⱼ⁰-ₜ*]+"
+# Abstracts have one letter for both forms, but a paper may use them for different things.
+_VARIANTS = {"epsilon": "ϵ", "varrho": "ϱ", "varkappa": "ϰ", "star": "⋆"}
+# Group 1 is a relation sign with its labels. The first alternative skips scripts, which stay unspaced.
+_RELATION = r"[_^]\((?:[^()]|\([^()]*\))*\)|(:?[=≠≤≥≈≡∼∝∈∉⊂⊆←→⇒↦](?:" + _LABEL + "){0,2})"
 
 
 def from_tex(tex: str) -> str:
     """A TeX formula as readable text, with spaces around its relations."""
     tex = re.sub(_LABELLED_BRACE, _bracketed, re.sub(_LAYOUT_NOISE, "", tex))
     tex = re.sub(r"(?<!\\)\$", "", tex)  # around a formula inside a formula's text
-    text = unstyled(with_bold_spans_as_letters(render_formula(clean(tex).strip()))).replace(",;", ";")
+    tex = re.sub(rf"\\({'|'.join(_VARIANTS)})(?![A-Za-z])", lambda macro: f"{{{_VARIANTS[macro[1]]}}}", tex)
+    text = unstyled(
+        _underlined(with_bold_spans_as_letters(render_formula(clean(tex).strip(), is_exact=True)))
+    )
     # LaTeXML leaves no spaces, without which a formula is hard to read and cannot wrap.
     return one_line(re.sub(_RELATION, lambda found: f" {found[1]} " if found[1] else found[0], text))
+
+
+def _underlined(marked: str) -> str:
+    """The text with a combining line under each character of its underlined spans, since a formula has no styles."""
+    return re.sub(
+        f"{START['underline']}([^{END['underline']}]*)",
+        lambda span: re.sub(r"\w", "\\g<0>\u0332", span[1]),
+        marked,
+    )
 
 
 def _bracketed(brace: re.Match[str]) -> str:

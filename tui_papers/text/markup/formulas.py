@@ -15,40 +15,56 @@ _MAX_DEPTH = 40  # past this, markup is shown as written, which bounds both recu
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _ALPHANUMERIC_RUN = re.compile(r"[^\W_]+")
 _SPACE = re.compile(r"\s*")
-_SETTING_ARGUMENT = re.compile(r"\*?(?:\[\w*\])?\s*\{[^{}]{0,80}\}(?:(?<=array\})\{[lcr| ]*\})?")
+_SETTING_ARGUMENT = re.compile(
+    r"\*?(?:\[\w*\])?\s*\{[^{}]{0,80}\}(?:(?<=array\})(?:\[\w?\])?\{(?:[^{}]|\{[^{}]*\}){0,80}\})?"
+)
 _ROOT_INDEX = re.compile(r"\[([^\[\]{}]{1,20})\]")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|[^|]*\||‖[^‖]*‖|⟨[^⟨⟩]*⟩")
 _SCRIPT_CHARACTERS = "⁰¹²³⁴-₎ₐ-ₜʰ-ʸˡ-ˣᴬ-ᵥᶜᶠᶻⱼ\u0300-\u036f*′'!"
 _FACTOR = re.compile(
     rf"√?(?:\d+(?:\.\d+)?|(?:[a-z]{{3,8}}|ln)\(\)|\(\)|.)[{_SCRIPT_CHARACTERS}]*(?:[_^](?:\w+|\(\)))?"
 )
+_OPEN_SCRIPT = re.compile(r"[_^][^()]{1,80}$")  # Without a space, the next letter would join it.
+_POWER = re.compile("[⁰¹²³⁴-⁹ⁿ^]")
 _SEVERAL_TERMS = re.compile(r"[-−+±∓/,=<>≤≥∧∨∪∩]|\w\w \S")
 _OPENERS = frozenset(" ({⟨⌈⌊∇∂¬")
 _CLOSERS = frozenset(")}⟩⌉⌋")
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac")
 _COMMON_FRACTIONS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾", "1/5": "⅕", "1/8": "⅛"}
-_ARROWS = {"xrightarrow": "→", "xleftarrow": "←"}
-_STRUCTURES = {*_FRACTIONS, *_ARROWS, "sqrt", "binom", "tbinom", "dbinom", "operatorname", "pmod"}
+_ARROWS = {"xrightarrow": "→", "xleftarrow": "←", "xRightarrow": "⇒", "xmapsto": "↦", "xlongequal": "="}
+_INFIXES = ("over", "choose", "atop")
+_ENVIRONMENT = re.compile(r"\{([A-Za-z]+)")
+_LOWER_LABEL = re.compile(r"\s*\[([^\[\]]{0,200})\]")
+_ROW_SPACING = re.compile(r"\*?(?:\[-?[\d.]+ ?[a-z]{2}\])?")
+# The brackets around the rows of an environment, by the end of its name. An array has those that its author gave it.
+_ROW_BRACKETS = {"cases": ("{", "}"), "pmatrix": ("(", ")"), "Bmatrix": ("{", "}"), "vmatrix": ("|[", "]|"),
+                 "Vmatrix": ("‖[", "]‖"), "matrix": ("[", "]"), "array": ("", "")}  # fmt: skip
+_STRUCTURES = {*_FRACTIONS, *_ARROWS, "sqrt", "binom", "tbinom", "dbinom", "operatorname", "pmod", "substack"}
 
 
 class _Atom(NamedTuple):
     """A rendered piece of a formula, with the kind that decides the spaces and brackets around it."""
 
     text: str
-    kind: Literal["plain", "space", "operator", "function", "fraction", "root", "script", "infix"] = "plain"
+    kind: Literal[
+        "plain", "space", "operator", "function", "fraction", "root", "script", "infix", "separator", "closer"
+    ] = "plain"
 
 
 _SPACE_ATOM = _Atom(" ", "space")
 
 
 @lru_cache(2048)
-def render_formula(source: str) -> str:
-    """A LaTeX formula, given without its dollar signs, as readable text."""
+def render_formula(source: str, *, is_exact: bool = False) -> str:
+    """A LaTeX formula, given without its dollar signs, as readable text.
+
+    Unless it `is_exact`, as one that TeX has typeset is, backslashes that a web form has doubled or lost are mended.
+    """
     if source.isalnum():
         return source
-    if "\\\\" in source and "\\begin" not in source:  # escaped twice, for Markdown
+    if "\\\\" in source and "\\begin" not in source and not is_exact:  # escaped twice, for Markdown
         source = re.sub(r"\\\\(?=[A-Za-z]{2})", r"\\", source)
-    parser = _FormulaParser(source, 0)
+    parser = _FormulaParser(source, 0, is_exact=is_exact)
     parts = []
     while parser.at < len(source):  # a stray closing brace ends a group early
         parts.append(parser.group())
@@ -75,11 +91,13 @@ def read_script(source: str, start: int) -> tuple[str, int]:
 class _FormulaParser:
     """A recursive-descent parser over a formula, whose position `at` only moves forward."""
 
-    def __init__(self, source: str, at: int) -> None:
+    def __init__(self, source: str, at: int, *, is_exact: bool = False) -> None:
+        self.is_exact = is_exact
         self.source = source
         self.at = at
         self.depth = 0
         self.in_text = False
+        self.has_cells: list[bool] = []  # for each open environment, whether "&" parts cells or only aligns
 
     def group(self) -> str:
         """The text up to the closing brace, which is consumed."""
@@ -96,12 +114,11 @@ class _FormulaParser:
         for index, atom in enumerate(atoms):
             if atom.kind == "infix":
                 numerator, denominator = _join(atoms[:index]).strip(), _join(atoms[index + 1 :]).strip()
+                if atom.text == "over":
+                    return [_Atom(f"({_fraction(numerator, denominator)})")]
+                is_binomial = atom.text == "choose"
                 return [
-                    _Atom(
-                        f"({_fraction(numerator, denominator)})"
-                        if atom.text == "over"
-                        else f"C({numerator}, {denominator})"
-                    )
+                    _Atom(f"C({numerator}, {denominator})" if is_binomial else f"{numerator}; {denominator}")
                 ]
         return atoms
 
@@ -136,9 +153,13 @@ class _FormulaParser:
                 return non_blank[0]  # It may need brackets among the group's neighbours.
             inner = _join(atoms)
             is_set = (
-                len(inner) > 2 and "," in _collapse_brackets(inner) and not self.in_text
+                len(inner) > 2
+                and "," in _collapse_brackets(inner)
+                and not (self.in_text or self.is_exact or inner[0] == "{")
             )  # "\{a, b\}" without its backslashes
             return _Atom(f"{{{inner}}}" if is_set else inner)
+        if char == "&" and self.has_cells[-1:] == [True]:
+            return _Atom(", ", "separator")
         if char.isspace() or char == "~" or (char == "&" and not self.in_text):
             return _SPACE_ATOM
         if char in "^_" and (not self.in_text or self.source.startswith("{", self.at)):
@@ -152,29 +173,39 @@ class _FormulaParser:
             return _Atom(name.replace("bmod", "mod"), "function")
         if found := symbols.symbol(name) or symbols.SIGNS.get(name) or symbols.JOINERS.get(name):
             return _Atom(found)
+        if name == "\\" and not self.in_text:
+            self._take(_ROW_SPACING)
+            return _Atom("; ", "separator")
         if name in symbols.SPACES:
-            return _Atom("; ") if name == "\\" and not self.in_text else _SPACE_ATOM
+            return _SPACE_ATOM
         if name in symbols.SILENT or name in symbols.SWITCHES:
             self._take(_SPACE)
             if name in ("left", "right") and self.source.startswith(".", self.at):
                 self.at += 1
             return _Atom("")
         if name in symbols.SETTINGS:
-            return _Atom(self._setting(name))
-        if name in ("over", "choose"):
+            return self._setting(name)
+        if name in _INFIXES:
             return _Atom(name, "infix")
-        return self._structure(name) or self._decoration(name) or self._unknown(name)
+        return self._structure(name) or self._labelled(name) or self._decoration(name) or self._unknown(name)
 
-    def _setting(self, name: str) -> str:
+    def _setting(self, name: str) -> _Atom:
         """Skip a macro's setting, and return the bracket of a matrix, which is all that any of them prints."""
         if name.endswith("phantom"):
             self.argument()
-            return ""
-        setting = self._take(_SETTING_ARGUMENT)
-        if name not in ("begin", "end") or not ("matrix" in setting or "cases" in setting):
-            return ""
-        bars = "|" if "vmatrix" in setting else "‖" if "Vmatrix" in setting else ""  # a determinant, a norm
-        return f"{bars}[" if name == "begin" else f"]{bars}"
+            return _Atom("")
+        environment = _ENVIRONMENT.search(self._take(_SETTING_ARGUMENT))
+        if name not in ("begin", "end") or not environment:
+            return _Atom("")
+        kind = environment[1].replace("small", "")
+        brackets = next((pair for ending, pair in _ROW_BRACKETS.items() if kind.endswith(ending)), None)
+        opener, closer = brackets or ("", "")
+        if name == "end":
+            del self.has_cells[-1:]
+            return _Atom(closer, "closer")
+        self.has_cells.append(bool(brackets))
+        self._take(_SPACE)
+        return _Atom(opener)
 
     def _structure(self, name: str) -> _Atom | None:
         """A fraction, root, binomial or similar construct, or None for any other macro."""
@@ -190,11 +221,18 @@ class _FormulaParser:
             return _Atom(self.argument(), "function")
         if name == "pmod":
             return _Atom(f" (mod {self.argument()})")
+        return _Atom(self.argument().replace("; ", ", ")) if name == "substack" else None
+
+    def _labelled(self, name: str) -> _Atom | None:
+        """A symbol with a label over or under it, which becomes its script, or None for any other macro."""
         if name in _ARROWS:
-            return _Atom(_ARROWS[name] + symbols.script("^", self.argument()), "script")
+            below = symbols.script("_", render_formula(self._take(_LOWER_LABEL).strip()[1:-1]))
+            return _Atom(_ARROWS[name] + below + symbols.script("^", self.argument()), "operator")
         if name in ("overset", "stackrel", "underset"):
             label = symbols.script("_" if name == "underset" else "^", self.argument())
-            return _Atom(self.argument() + label, "script")
+            base = self.argument()
+            is_relation = base in ("=", "<", ">") or base in symbols.OPERATORS.values()
+            return _Atom(base + label, "operator" if is_relation else "script")
         return None
 
     def _root(self) -> _Atom:
@@ -203,6 +241,8 @@ class _FormulaParser:
         if self.source.startswith("(", self.at):
             return _Atom(degree + "√")
         radicand = _as_factor(self.argument().strip())
+        if _POWER.search(_collapse_brackets(radicand)):  # √x³ could also be the root's cube.
+            radicand = f"({radicand})"
         if degree.startswith("^") or "\\" in index:
             return _Atom(f"{radicand}^(1/{_as_factor(render_formula(index))})", "script")
         return _Atom(f"{degree}√{radicand}", "root")
@@ -239,7 +279,7 @@ class _FormulaParser:
 
 def _join(atoms: list[_Atom], following: str = "") -> str:
     """Set the atoms side by side, keeping apart those that would read as one."""
-    atoms = [atom for atom in atoms if atom.text]
+    atoms = _without_stray_separators(atoms)
     pieces: list[str] = []
     for index, atom in enumerate(atoms):
         text, last_char = atom.text, pieces[-1][-1] if pieces else ""
@@ -259,6 +299,19 @@ def _join(atoms: list[_Atom], following: str = "") -> str:
             atoms[index] = _Atom(text, "function")
         pieces.append(text)
     return "".join(pieces)
+
+
+def _without_stray_separators(atoms: list[_Atom]) -> list[_Atom]:
+    """The atoms that print something, less the spaces and commas around a cell and a separator after the last row."""
+    kept: list[_Atom] = []
+    for atom in atoms:
+        if atom.kind in ("separator", "closer"):
+            needless = (" ", ",", "; ") if atom.kind == "closer" else (" ", ",")
+            while kept and kept[-1].text in needless:
+                kept.pop()
+        if atom.text and not (atom.kind == "space" and kept and kept[-1].kind == "separator"):
+            kept.append(atom)
+    return kept
 
 
 def _is_needless_space(before: _Atom, after: _Atom, last_char: str, is_spaced: bool) -> bool:
@@ -282,18 +335,16 @@ def _bracket_fraction_if_needed(text: str, previous: list[_Atom], after: _Atom, 
 
 def _needs_gap(before: _Atom, atom: _Atom, last_char: str, is_spaced: bool) -> bool:
     """Whether a space must stand between two atoms. `last_char` is the last character written so far."""
-    if atom.kind in ("space", "script"):
+    if atom.kind in ("space", "script", "separator", "closer"):
         return False
+    ends_in_open_script = before.kind in ("script", "operator") and bool(_OPEN_SCRIPT.search(before.text))
     if before.kind == "operator":
-        return is_spaced
+        return is_spaced or ends_in_open_script
     has_degree = atom.kind == "root" and atom.text[0] != "√"  # The 3 of a cube root is no exponent.
     if (atom.kind == "function" or has_degree) and (last_char.isalnum() or last_char == ")"):
         return True
-    is_after_caret_script = before.kind == "script" and before.text[0] in "^_" and last_char != ")"
     return (
-        (before.kind == "function" or is_after_caret_script)
-        and _is_operand(atom)
-        and atom.text[0] not in "(["
+        (before.kind == "function" or ends_in_open_script) and _is_operand(atom) and atom.text[0] not in "(["
     )
 
 

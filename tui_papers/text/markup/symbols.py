@@ -33,14 +33,18 @@ OPERATORS = _table("""
     to,rightarrow,longrightarrow,textrightarrow=→ gets,leftarrow,longleftarrow=← mapsto,longmapsto=↦
     leftrightarrow,longleftrightarrow=↔ Rightarrow,Longrightarrow,implies=⇒ Leftarrow=⇐ hookrightarrow=↪
     Leftrightarrow,Longleftrightarrow,iff=⇔ rightleftharpoons=⇌ leadsto,rightsquigarrow=⇝ models=⊨ vdash=⊢
+    nleq=≰ ngeq=≱ nsubseteq=⊈ supsetneq=⊋ sqcup=⊔ sqcap=⊓ uplus=⊎ oslash=⊘ boxplus=⊞ boxtimes=⊠ circledast=⊛
+    bowtie=⋈ lessgtr=≶ gtrless=≷ triangleright=▷ triangleleft=◁ twoheadrightarrow=↠ rightharpoonup=⇀
+    rightrightarrows=⇉ leftrightarrows=⇆ eqqcolon=≕ dashv=⊣ vDash=⊨
 """)
 SYMBOLS = _table("""
     alpha=α beta=β gamma=γ delta=δ epsilon,varepsilon,eps=ε zeta=ζ eta=η theta=θ vartheta=ϑ iota=ι
     kappa,varkappa=κ lambda=λ mu=μ nu=ν xi=ξ pi=π varpi=ϖ rho,varrho=ρ sigma=σ varsigma=ς tau=τ upsilon=υ
     phi=ϕ varphi=φ chi=χ psi=ψ omega=ω Gamma=Γ Delta=Δ Theta=Θ Lambda=Λ Xi=Ξ Pi=Π Sigma=Σ Upsilon=Υ Phi=Φ
     Psi=Ψ Omega=Ω ell=ℓ hbar=ℏ aleph=ℵ imath=ı jmath=ȷ infty=∞ partial=∂ nabla=∇ emptyset,varnothing=∅
-    Re=ℜ Im=ℑ R,RR,reals,Real,Reals=ℝ N,NN=ℕ Z,ZZ=ℤ E,EE=𝔼 sum=∑ prod=∏ int=∫ iint=∬ oint=∮ bigcup=⋃ bigcap=⋂
-    bigwedge=⋀ bigvee=⋁ bigoplus=⨁ bigotimes=⨂ forall=∀ exists=∃ neg,lnot=¬ top,intercal=⊤ bot=⊥ angle=∠
+    Re=ℜ Im=ℑ R,RR,reals,Real,Reals=ℝ N,NN=ℕ Z,ZZ=ℤ E,EE=𝔼 sum=∑ prod=∏ int=∫ iint=∬ iiint=∭ oint=∮ bigcup=⋃ bigcap=⋂
+    bigwedge=⋀ bigvee=⋁ bigoplus=⨁ bigotimes=⨂ bigodot=⨀ bigsqcup=⨆ coprod=∐ nexists=∄ blacksquare=■
+    Uparrow=⇑ Downarrow=⇓ forall=∀ exists=∃ neg,lnot=¬ top,intercal=⊤ bot=⊥ angle=∠
     ast,star,textasteriskcentered=* prime=′ dagger,dag=† ddagger,ddag=‡ sharp=♯ flat=♭ natural=♮ surd=√
     dots,ldots,dotsc,textellipsis=… cdots,dotsb=⋯ vdots=⋮ ddots=⋱ uparrow=↑ downarrow=↓ nearrow=↗ searrow=↘
     langle=⟨ rangle=⟩ lceil=⌈ rceil=⌉ lfloor=⌊ rfloor=⌋ lbrace,braceleft={ rbrace,braceright=} lbrack=[
@@ -90,7 +94,7 @@ SWITCHES = _names("bf bfseries em it sl itshape slshape tt ttfamily")
 # Macros that print their argument unchanged.
 WRAPPERS = _names("""
     text textrm textsf textsc textup textmd textnormal mbox hbox fbox mathrm mathsf mathit mathnormal
-    ensuremath smash boxed mathop mathbin mathrel mathord underbrace overbrace
+    ensuremath smash boxed mathop mathbin mathrel mathord underbrace overbrace mathclap mathllap mathrlap
 """)
 # Macros that print nothing.
 SILENT = _names("""

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tui_papers.fulltext.pdf.hyphens import LineJoiner
-from tui_papers.fulltext.pdf.line_text import SCRIPT_RATIO
 from tui_papers.fulltext.pdf.lines import TextLine, lines_of
 from tui_papers.fulltext.pdf.pages import PdfPage
+from tui_papers.fulltext.pdf.scripts import SCRIPT_RATIO
 from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.markup.styles import unstyled
 

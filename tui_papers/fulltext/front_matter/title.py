@@ -23,8 +23,8 @@ from tui_papers.fulltext.front_matter.page import (
     starts_the_body,
 )
 from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN
-from tui_papers.fulltext.pdf.line_text import SCRIPT_RATIO
 from tui_papers.fulltext.pdf.lines import TextLine
+from tui_papers.fulltext.pdf.scripts import SCRIPT_RATIO
 from tui_papers.text.english import word_set
 
 _MAX_CANDIDATES = 5  # blocks that are tried as the title

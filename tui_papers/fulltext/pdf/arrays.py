@@ -10,14 +10,17 @@ from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
-from tui_papers.fulltext.pdf.line_text import SCRIPT_RATIO, linear
+from tui_papers.fulltext.pdf.line_text import linear
+from tui_papers.fulltext.pdf.scripts import SCRIPT_RATIO
 from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.markup.symbols import script
 
 _BRACE_PIECES = re.compile("[⏞︷︸]+")
 _RELATION = re.compile("[=≤≥≈∼≡<>∝⇒⇐⇔←→−]+")
 _ARROW_ENDS = {"→", "−→", "−", "←−"}
-_OVERPRINTED = {".=": "≐", "∼=": "≅", "∈/": "∉"}
+# The pieces that lengthen an arrow. STIX maps its own to "←".
+_SHAFT = re.compile("−+(?=→)|(?<=←)−+|←{2,}(?=→)|(?<=←)←+")
+_OVERPRINTED = {".=": "≐", "∼=": "≅", "∈/": "∉", "|=": "⊨"}
 _MAX_WORDS = 400  # in one array, or under one brace
 
 
@@ -60,7 +63,7 @@ def _merge_overprinted(words: list[Word], at: int) -> None:
     """Write two glyphs that are drawn one over the other as the sign that they make."""
     first, second = words[at - 1 : at + 1]
     sign = _OVERPRINTED.get(first.text + second.text[0])
-    is_over = first.left - first.size / 2 < second.left < first.right - first.size / 4
+    is_over = first.left - first.size / 2 < second.left < first.right - first.size / 8
     if sign and is_over and abs(first.baseline - second.baseline) < 0.7 * first.size:
         words[at - 1 : at + 1] = [_merged(second, sign + second.text[1:], [first, second])]
 
@@ -84,7 +87,7 @@ def _merge_labelled_relation(words: list[Word], at: int) -> None:
         end = at + 1  # A long arrow is drawn in pieces.
         while words[end:] and _RELATION.fullmatch(words[end].text) and words[end].left < words[end - 1].right:
             end += 1
-        signs = re.sub("−+(?=→)|(?<=←)−+", "", "".join(word.text for word in words[at:end]))
+        signs = _SHAFT.sub("", "".join(word.text for word in words[at:end]))
         merged = _merged(sign, signs + script("^", linear(label, is_script=True)), label + words[at:end])
         words[at - len(label) : end] = [merged]
 
@@ -110,6 +113,12 @@ def _merge_arrow_accent(words: list[Word], at: int) -> None:
 def _with_whole_braces(words: list[Word]) -> list[Word]:
     """The words, with the four pieces of each horizontal brace as one "⏞". Some fonts map them to "|", "{" and "}"."""
     merged: list[Word] = []
+    # newtx fills the gaps between the pieces with a glyph where other fonts have a rule.
+    words = [
+        word
+        for before, word, after in zip([words[-1], *words], words, [*words[1:], words[0]], strict=False)
+        if not (word.font.large and before.text[-1] == after.text[0] == "⏞" and "⏞" not in word.text)
+    ]
     for may_be_brace, group in groupby(words, lambda w: w.font.large and not w.text.strip("⏞︷︸|{}")):
         run = list(group)
         while may_be_brace and run:
@@ -162,7 +171,8 @@ def _merge_array(words: list[Word], at: int) -> None:
     closer = next((w for w in words[end : end + 1] if w.font.large and w.text[0] in ")]}|‖"), None)
     if closer and abs(closer.baseline - opener.baseline) > 2:
         closer = None
-    grid = [[linear(cell).rstrip(",") for cell in _cells(row)] for row in rows]
+    cells = [_cells(row) for row in rows]
+    grid = [[linear(cell).rstrip(",") for cell in row] for row in cells]
     is_cases = opener.text[-1] == "{" and not closer
     text = "; ".join(", ".join(row) for row in grid)
     row_distance = (rows[1][0].baseline - rows[0][0].baseline) / rows[0][0].size
@@ -170,10 +180,18 @@ def _merge_array(words: list[Word], at: int) -> None:
         text = f"C({grid[0][0]}, {grid[1][0]}"  # An array's rows are closer than a binomial coefficient's.
     else:
         text = opener.text + text
-    is_certain = is_cases or (closer and len(set(map(len, grid))) == 1)
+    is_certain = is_cases or (closer and _is_full_grid(cells))
     text += (closer.text if closer else "}" if is_cases else "") + ("" if is_certain else UNKNOWN_GLYPH)
     end += bool(closer)
     words[at:end] = [_merged(replace(opener, size=max(w.size for w in rows[0])), text, words[at:end])]
+
+
+def _is_full_grid(rows: list[list[list[Word]]]) -> bool:
+    """Whether every row has a cell in every column, and so none has been left empty."""
+    return len(set(map(len, rows))) == 1 and all(
+        max(cell[0].left for cell in column) < min(max(word.right for word in cell) for cell in column)
+        for column in zip(*rows, strict=True)
+    )
 
 
 def _rows_after(opener: Word, following: list[Word]) -> list[list[Word]]:

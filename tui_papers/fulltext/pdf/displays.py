@@ -10,8 +10,10 @@ from itertools import pairwise
 from tui_papers.fulltext.document import Block
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN
-from tui_papers.fulltext.pdf.line_text import join_words
-from tui_papers.fulltext.pdf.lines import EQUATION_NUMBER, BodyStyle, TextLine
+from tui_papers.fulltext.pdf.line_text import join_words, with_empty_brackets
+from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
+from tui_papers.fulltext.pdf.rows import EQUATION_NUMBER
+from tui_papers.fulltext.pdf.scripts import OPERATORS
 from tui_papers.text.cleaning import to_nfc
 from tui_papers.text.markup.styles import unstyled
 
@@ -120,9 +122,7 @@ def _with_statements_apart(line: TextLine, text: str) -> str:
         else []
     )
     for left, right in pairwise(cells):
-        are_statements = all(
-            re.search(r".[=≤≥←].", re.sub(r"\([^()]*\)", "x", part)) for part in (left, right)
-        )
-        if are_statements and left[-1] not in ",;.:":
+        are_statements = all(re.search(r".[=≤≥←∈∼≈<>].", with_empty_brackets(part)) for part in (left, right))
+        if are_statements and left[-1] not in ",;.:+−×·" and right[0] not in OPERATORS:
             text = text.replace(f"{left} {right}", f"{left}, {right}")
     return text

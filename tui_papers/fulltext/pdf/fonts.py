@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tui_papers.fulltext.bold_symbols import in_bold_letters
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
-from tui_papers.fulltext.pdf.tex_encodings import Encoding, characters_of, encoding_of
+from tui_papers.fulltext.pdf.tex_encodings import Encoding, characters_of, encoding_of, misnamed_in
 from tui_papers.text import clean
 from tui_papers.text.markup.symbols import in_alphabet
 
@@ -30,11 +30,13 @@ _BOLD = (
 _ITALIC = r"(?i:ital|obli|slant)|It$|[-.,]B?I(?:\+\w+)?$|^(?:CM|SF|EC)\w*?(?:TI|SL|BI)\d|T[BZ]?I$|^(?:r|t1)[tp]x[rb]?i$"
 _MONO = r"(?i:mono|courier|consol|typewriter|NimbusMon|txtt|t1xtt|cursor)|^(?:CM|SF|EC)\w*TT"
 _MATH = (
-    r"(?i:math|symbol|^(?:r|n|new)?[tp]xb?(?:mi|sy|ex))|^(?:CMMI|CMB?SY|CMEX|MS[AB]M|EU[FSRE]|MT(?:MI"
+    r"(?i:math|symbol|StandardSym|^(?:r|n|new)?[tp]xb?(?:mi|sy|ex))|^(?:CMMI|CMB?SY|CMEX|MS[AB]M|EU[FSRE]|MT(?:MI"
     r"|SY|EX)|RMTMI|rsfs|[Yy]hcmex|bbm|dsrom|stmary|wasy|lasy)"
 )
-# Fonts map these Greek letters to the signs that look like them: increment, ohm and micro.
-_GREEK_LOOKALIKES = {"\u2206": "Δ", "\u2126": "Ω", "\xb5": "μ"}
+# Fonts map some glyphs to rarer signs that look like them, such as increment, ohm and micro.
+_LOOKALIKES = dict(
+    zip("\u2206\u2126\xb5\u03d2\u2329\u232a\u2215\u29f5\u2236\U0001d4c1", "ΔΩμΥ⟨⟩/∖:ℓ", strict=True)
+)
 # Adobe's private characters for the pieces of tall brackets.
 _BRACKET_PIECES = dict(zip(map(chr, range(0xF8EB, 0xF8FF)), "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
 # The ASCII characters that a TeX font really has. Any other is a code that a program has taken for a character.
@@ -113,6 +115,10 @@ def _character(glyph: str, font: Font) -> str:
         return characters.get(code, code if is_letter else UNKNOWN_GLYPH)
     if not font.math:
         return characters.get(glyph) or _TEX_TEXT_CODES.get(glyph) or _displayable(glyph)
+    if shown := misnamed_in(font.name).get(glyph):
+        return shown
+    if unicodedata.category(glyph) == "Lo" and font.name.startswith("MSBM") and glyph not in "ℶℷℸ":
+        return UNKNOWN_GLYPH  # pdfTeX maps digamma to a Chinese character.
     real = _REAL_ASCII.get(font.encoding, "") + (_NEWTX_ASCII if re.match(_NEWTX_SYMBOLS, font.name) else "")
     if font.encoding and glyph.isascii() and glyph not in real:
         return characters.get(glyph, UNKNOWN_GLYPH)
@@ -124,10 +130,11 @@ def _character(glyph: str, font: Font) -> str:
 
 def _displayable(glyph: str) -> str:
     """The glyph without ligatures and math italics, or `UNKNOWN_GLYPH` if a terminal cannot show it."""
-    glyph = _GREEK_LOOKALIKES.get(glyph, glyph)
+    glyph = _LOOKALIKES.get(glyph, glyph)
     name = unicodedata.name(glyph, "")
     if re.match(
-        "MATHEMATICAL (?:BOLD |SANS-SERIF )*(?:ITALIC|CAPITAL|SMALL)|LATIN SMALL LIGATURE (?!OE)|PLANCK CONSTANT$",
+        "MATHEMATICAL (?:BOLD |SANS-SERIF |MONOSPACE )*(?:ITALIC|CAPITAL|SMALL)"
+        "|LATIN SMALL LIGATURE (?!OE)|PLANCK CONSTANT$",
         name,
     ):
         # One step only, since NFKC would go on from a variant such as ϵ to ε, which may be another symbol.

@@ -11,13 +11,18 @@ from itertools import groupby, pairwise
 from tui_papers.fulltext.bold_symbols import in_plain_letters
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN, Font
+from tui_papers.fulltext.pdf.scripts import (
+    OPERATORS,
+    SCRIPT_RATIO,
+    SMALLEST_SIZE,
+    base_word,
+    in_columns,
+    script_signs,
+)
 from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.markup.styles import END, START, Style, unstyled
 from tui_papers.text.markup.symbols import script
 
-SCRIPT_RATIO = 0.86  # the largest size of a script, relative to its line's
-OPERATORS = "∑∏∫⋃⋂⋀⋁⨁⨂⨀⨄⨆∐"
-_SMALLEST_SIZE = 6.5  # points; below it, a script is as large as its base
 _RELATIONS = "=≤≥≈∼∈←→"
 _FUNCTIONS = ("log", "exp", "ln", "sin", "cos", "tan", "arg")
 _SCRIPTS = r"(?:[_^](?:\w+|\(\))|[²³¹ʰ-ˣᴬ-ᵪᶜᶠᶻⱼ⁰-ₜ′∗*!\u0300-\u036f\u20d7])*"
@@ -27,7 +32,8 @@ _FACTOR = re.compile(rf"[\d.]+|[√∂∇]?(?:[^\W\d]{_SCRIPTS}(?:\(\))?|(?:exp|
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|[^|()]*\||‖[^‖]*‖")
 # TeX draws these symbols in pieces.
 _COMPOSED = {"↦→": "↦", "=⇒": "⟹", "⇐⇒": "⟺", "⇐=": "⟸", "−→": "⟶", "←−": "⟵", "←→": "⟷", "↦−→": "⟼",
-             "/∈": "∉", "∼=": "≅", ",→": "↪"}  # fmt: skip
+             "/∈": "∉", "∼=": "≅", ",→": "↪", "↩→": "↪", "←↪": "↩", "ħh": "ℏ",
+             "▷◁": "⋈", "· · ·": "⋯", "···": "⋯"}  # fmt: skip
 _PIECES = re.compile("|".join(_COMPOSED))
 
 
@@ -36,7 +42,7 @@ def join_words(words: Sequence[Word], baseline: float, size: float, is_script: b
     if not is_script and (text := _as_plain_prose(words, size)):
         return text
     writer = _LineWriter(words[0].left, baseline, size, is_script)
-    signs = writer.script_signs(words)
+    signs = script_signs(words, baseline, size)
     if not any(signs):
         writer.add_words(words, None)
     else:
@@ -44,7 +50,10 @@ def join_words(words: Sequence[Word], baseline: float, size: float, is_script: b
         for run, following in zip(runs, [*runs[1:], None], strict=True):
             next_word = following[0][0] if following else None
             if run[0][1]:
-                writer.add_scripts(run, next_word)
+                *staggered, last = in_columns(run)
+                for column in staggered:
+                    writer.add_scripts(column, None)
+                writer.add_scripts(last, next_word)
             else:
                 writer.add_words([word for word, _ in run], next_word)
     text = writer.text()
@@ -55,7 +64,7 @@ def join_words(words: Sequence[Word], baseline: float, size: float, is_script: b
     if text.isascii():
         return text
     if "\u0338" in text:  # TeX draws a negating slash before its symbol.
-        text = re.sub("(?<![=∈≡⊂⊆∼≈≤≥<>→])\u0338([ \x01-\x15]*)(.)", "\\1\\2\u0338", text)
+        text = re.sub("(?<![=∈≡⊂⊆∼≈≤≥<>→⊥⟂⊃⊇≺≻⪯⪰∝⇒↔⊢|∣∥≃≅≪≫∃])\u0338([ \x01-\x15]*)(.)", "\\1\\2\u0338", text)
     text = _PIECES.sub(lambda pieces: _COMPOSED[pieces[0]], text)
     return re.sub(f"{LINE_END_HYPHEN}(?=.*\\w)", "-", text) if LINE_END_HYPHEN in text else text
 
@@ -77,7 +86,7 @@ def _as_plain_prose(words: Sequence[Word], size: float) -> str:
 def numerator(words: Sequence[Word]) -> str:
     """The words in brackets, unless they are a single factor."""
     text = linear(words)
-    return text if _FACTOR.fullmatch(_with_empty_brackets(text)) else f"({text})"
+    return text if _FACTOR.fullmatch(with_empty_brackets(text)) else f"({text})"
 
 
 def denominator(words: Sequence[Word]) -> str:
@@ -93,14 +102,12 @@ def radicand(words: Sequence[Word]) -> str:
 
 
 def linear(words: Sequence[Word], is_script: bool = False) -> str:
-    """The words as unstyled text, on the baseline of the first of the largest."""
-    largest = max(words, key=lambda word: (word.size, not word.font.large and word.text not in OPERATORS))
-    return unstyled(
-        join_words(words, largest.baseline, largest.size, is_script or largest.size < _SMALLEST_SIZE)
-    )
+    """The words as unstyled text, on the baseline of their `base_word`."""
+    base = base_word(words)
+    return unstyled(join_words(words, base.baseline, base.size, is_script or base.size < SMALLEST_SIZE))
 
 
-def _with_empty_brackets(text: str) -> str:
+def with_empty_brackets(text: str) -> str:
     count = 1
     while count:
         text, count = _BRACKETED.subn("\0", text)
@@ -117,23 +124,11 @@ class _LineWriter:
         self._style: Style | None = None
         self._last: Word | None = None  # the last word on the baseline
         self._last_script = ""  # the script that the text so far ends with
+        self._ends_in_limit = False  # whether that script is a limit, which a space must follow
         self._upper_limit: list[Word] = []  # It is drawn before its operator, and written after it.
 
     def text(self) -> str:
         return "".join(self._pieces).lstrip(" ") + (END[self._style] if self._style else "")
-
-    def script_signs(self, words: Sequence[Word]) -> list[str]:
-        """For each word, "^" if it is part of a superscript, "_" of a subscript, and "" if it is on the baseline."""
-        largest = self._size * (1.01 if self._is_script and self._size < _SMALLEST_SIZE else SCRIPT_RATIO)
-        signs, sign, script_size = [], "", 0.0
-        for word in words:
-            if word.size > largest:
-                sign = ""
-            elif not sign or word.size > script_size * 0.9:  # A script's own script may be at any height.
-                rise = (self._baseline - word.baseline) / self._size
-                sign, script_size = "" if -0.08 < rise < 0.15 else "^" if rise > 0 else "_", word.size
-            signs.append(sign)
-        return signs
 
     def add_scripts(self, run: list[tuple[Word, str]], next_word: Word | None) -> None:
         """Write a run of scripts, each with its sign. `next_word` is the word on the baseline that follows them."""
@@ -156,13 +151,12 @@ class _LineWriter:
                 pieces[-1] += UNKNOWN_GLYPH
         self._last_script = pieces[-1] or " "
         self._right = max([self._right, *(word.right for word in below + above)])
-        if abs(first.baseline - self._baseline) > 0.65 * size and not self._upper_limit:
-            self._right -= size  # This forces a space after a limit.
+        self._ends_in_limit = abs(first.baseline - self._baseline) > 0.65 * size and not self._upper_limit
 
     def _opens_column(self, rows: list[Word]) -> bool:
-        """Whether the text so far ends with a bracket before these rows. A bar has its own scripts flush with it."""
+        """Whether the text so far ends with a bracket or sign before these rows. Its own scripts are flush with it."""
         is_apart = min(word.left for word in rows) - self._right > 0.08 * self._size
-        return self._pieces[-1].endswith(tuple("([{⟨⌊⌈|∣‖∥" if is_apart else "([{⟨⌊⌈"))
+        return self._pieces[-1].endswith(tuple("([{⟨⌊⌈+−|∣‖∥" if is_apart else "([{⟨⌊⌈"))
 
     @staticmethod
     def _start_of_upper_limit(raised: list[Word], operator: Word | None) -> int:
@@ -196,11 +190,12 @@ class _LineWriter:
             else:
                 is_spaced = gap > 0.16 or (word.spaced and gap > -0.25)
             if is_spaced:
-                pieces.append(" ")
+                pieces.append(", " if 0.85 < gap < 2.2 and self._starts_item(word) else " ")
             if style != self._style and style:
                 pieces.append(START[style])
             pieces.append(text)
             self._right, self._style, self._last, self._last_script = word.right, style, word, ""
+            self._ends_in_limit = False
             if self._upper_limit and (index < len(words) or not next_script):  # It has no lower limit.
                 pieces.append(_format_script("^", self._upper_limit) + " ")
                 self._upper_limit = []
@@ -209,7 +204,9 @@ class _LineWriter:
         last, first = self._last, word.text[0]
         if self._last_script:  # "W_qx" would read as one subscript.
             is_open = bool(re.search(r"[_^][^()]*$", self._last_script))
-            return gap > 0.16 or (is_open and first.isalnum())
+            return (
+                gap > 0.16 or (is_open and first.isalnum()) or (self._ends_in_limit and first not in ",.)]")
+            )
         if last and gap < 0.22 and last.font.math and last.text[-1].isalpha() and first in "()[].,;":
             return False  # The gap makes room for an italic letter's slant.
         if last and gap > 0.05 and first.isalpha() and last.text.endswith(_FUNCTIONS):
@@ -219,25 +216,41 @@ class _LineWriter:
             return True
         return gap > 0.16 or (word.spaced and gap > -0.25 and not word.font.math)
 
+    def _starts_item(self, word: Word) -> bool:
+        """Whether a wide gap parts two statements or a row vector's entries. With a space, they would be a product."""
+        last, first = self._last, word.text[0]
+        if not last or self._ends_in_limit:
+            return False
+        if any(not w.font.math and re.match("[A-Za-z]{2}", w.text) for w in (last, word)):
+            return False  # a word such as "if" or "log"
+        ends_operand = self._last_script or last.text[-1].isalnum() or last.text[-1] in ")]⋯"
+        if re.search(r"[(\[][^()\[\]]*$", _BRACKETED.sub("x", "".join(self._pieces))):
+            return bool(ends_operand) and (first.isalnum() or first in "−(√·⋯")
+        is_numbering = len(self._pieces) < 4
+        return bool(ends_operand) and not is_numbering and word.may_be_math and first.isalpha()
+
     def _needs_brackets(self, fraction: Word, after: Word | None) -> bool:
         """Whether a neighbour could be taken for a part of the fraction, as "log" or a factor after it could."""
-        reach, before = 0.6 * self._size, self._last
+        reach, before = 0.6 * self._size, None if self._ends_in_limit else self._last
         if before and fraction.left - self._right < reach and re.search(r"(?:[a-z]{2}|[\d/])$", before.text):
             return True
         return bool(
             after
             and after.left - fraction.right < (4 * reach if after.font.math else 1.5 * reach)
-            and after.text[0] not in ")]},.;+−±<>·×" + _RELATIONS
+            and after.text[0] not in ")]}⌋⌉⟩,.;+−±<>·×" + _RELATIONS
         )
 
     def _is_out_of_line(self, word: Word, gap: float) -> bool:
         """Whether a word of a formula is raised, lowered or set back in a way that linear text would hide."""
         last = self._last
-        if not last or not (word.font.math or last.font.math) or word.font.large or word.text == "√":
+        if not last or not (word.font.math or last.font.math) or word.text == "√":
             return False
+        rise = (self._baseline - word.baseline) / self._size
+        if word.font.large or word.text in ("|", "‖", "∥"):  # It may open a superscript at its full size.
+            return 0.25 < rise < 0.6 and gap < 0.1 and last.text[-1].isalnum() and not self._last_script
         if self._last_script and word.size < SCRIPT_RATIO * self._size and last.text[-1] in "([{|":
             return True  # the middle row of a small matrix
-        return abs(word.baseline - self._baseline) > 0.3 * self._size or gap < -0.9
+        return abs(rise) > 0.3 or (gap < -0.9 and not self._ends_in_limit)
 
 
 def _stands_over(raised: Word, following: Word) -> bool:
@@ -264,9 +277,9 @@ def _format_script(sign: str, words: list[Word]) -> str:
     text = in_plain_letters(", ".join(linear(row, is_script=True) for row in rows))
     if sign == "^" and re.fullmatch(r"[\d,*∗†‡ ]+", text):  # the marks after a name or a sentence
         return "".join(script(sign, part) if part.isdecimal() else part for part in re.split(r"(\d+)", text))
-    if sign == "^" and text in ("◦", "∘"):
-        return "°"
-    is_raised_sign = sign == "^" and not text.strip("′*∗⋆†‡")
+    if sign == "^" and text in ("◦", "∘", "⊺"):
+        return "ᵀ" if text == "⊺" else "°"
+    is_raised_sign = sign == "^" and not text.strip("′″‴*∗⋆†‡")
     return text if is_raised_sign else script(sign, text)
 
 

@@ -1,7 +1,6 @@
-"""Groups a page's words into lines.
+"""A page's lines with their size, font and cells, and the style of a paper's running text.
 
-"Script" here means a subscript or a superscript, and a "limit" is the script under or over an operator such as ∑.
-Distances are in points, or in ems of the line's font size.
+"Script" here means a subscript or a superscript. Distances are in points, or in ems of the line's font size.
 """
 
 import re
@@ -10,18 +9,18 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
+from statistics import mode
 
-from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.fonts import Font
-from tui_papers.fulltext.pdf.line_text import OPERATORS, SCRIPT_RATIO, join_words
+from tui_papers.fulltext.pdf.line_text import join_words
 from tui_papers.fulltext.pdf.pages import PdfPage
+from tui_papers.fulltext.pdf.rows import rows_of
+from tui_papers.fulltext.pdf.scripts import SCRIPT_RATIO
 from tui_papers.fulltext.pdf.stacks import with_stacks_merged
 from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.markup.styles import unstyled
 
-EQUATION_NUMBER = r"\((?:(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?|[⋆∗†]{1,2})\)"
-_TAKES_LIMITS = re.compile(f"(?:[{OPERATORS}𝔼]|max|min|lim|sup|inf|imi[sz]e|^E|^Pr)$")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _CELL_GAP_EMS = 0.95  # ems; spaces in justified text are seldom wider
 
@@ -37,16 +36,30 @@ class TextLine:
             character_counts[style] = character_counts.get(style, 0) + len(
                 "".join([word.text for word in run])
             )
-        self.has_math = any(font.math for _, font in character_counts)
         self._length = sum(character_counts.values())
-        # Scripts and small capitals may outnumber the rest, but do not set the size.
-        largest = max((size for size, font in character_counts if not font.large), default=words[0].size)
-        size, self.font = max(character_counts, key=character_counts.__getitem__)
-        may_be_scripts = largest * 0.6 < size < largest * SCRIPT_RATIO and (len(words) < 40 or self.has_math)
-        self.size: float = largest if may_be_scripts else size
+        self.size, self.font = max(character_counts, key=character_counts.__getitem__)
+        self.has_math = any(font.math for _, font in character_counts) or _has_variables(words)
+        if len(character_counts) > 1:
+            self.size = self._size_without_scripts()
         baselines = sorted([word.baseline for word in words if word.size == self.size])
         self.baseline = baselines[len(baselines) // 2]
         self.margins = self.left, self.right
+
+    def _size_without_scripts(self) -> float:
+        """The size of the text on the baseline. Scripts and small capitals may outnumber it."""
+        # Some programs enlarge an ordinary bracket or root sign to make a tall one.
+        words = [
+            w for w in self.words if not w.font.large and w.text.strip("()[]{}|") and w.text[0] != "√"
+        ] or self.words
+        largest = max(words, key=attrgetter("size"))
+        share = self.size / largest.size
+        if not self.has_math:
+            return largest.size if 0.58 < share < SCRIPT_RATIO and len(words) < 40 else self.size
+        is_level = any(w.size == self.size and abs(w.baseline - largest.baseline) < 0.5 for w in words)
+        size = self.size if share < 0.45 or (share >= SCRIPT_RATIO and is_level) else largest.size
+        # A maths font may be scaled to match the text's, whose size is the one that paragraphs go by.
+        prose = [w.size for w in words if not w.font.math and 0.9 < w.size / size < 1.12 and len(w.text) > 2]
+        return mode(prose) if prose else size
 
     @cached_property
     def marked(self) -> str:
@@ -109,6 +122,15 @@ class TextLine:
         )
 
 
+def _has_variables(words: list[Word]) -> bool:
+    """Whether the words are a formula in the text's fonts, as Times sets one: signs and single letters, some italic."""
+    return (
+        1 < len(words) < 60
+        and all(len(word.text) < 3 or not _LETTERS.search(word.text) for word in words)
+        and any(word.font.italic and word.text.isalpha() for word in words)
+    )
+
+
 class BodyStyle:
     """The font, size and line spacing of the paper's running text."""
 
@@ -135,63 +157,5 @@ class BodyStyle:
 
 
 def lines_of(page: PdfPage, number: int) -> list[TextLine]:
-    """Group the page's words into lines, in the order in which they were drawn."""
-    rows: list[list[Word]] = []
-    baseline = size = right = 0.0  # of the line that is being built
-    base: Word | None = None  # the last word that was no script
-    for word in with_stacks_merged(page):
-        if word.size == size and word.baseline == baseline and word.left > right:  # as most words are
-            rows[-1].append(word)
-            right, base = word.right, word
-            continue
-        vertical_offset, em = abs(word.baseline - baseline), max(size, word.size)
-        if word.font.math and not word.text.strip(UNKNOWN_GLYPH) and abs(word.left - right) < em:
-            joins = vertical_offset < 1.8 * em  # On a line of its own, the doubt would be lost.
-        elif word.size < size * SCRIPT_RATIO:
-            # The word is a script or a limit, which may step back under what it belongs to.
-            is_limit = word.baseline > baseline + 0.65 * em
-            may_join = (
-                bool(base and (base.font.large or _TAKES_LIMITS.search(base.text)))
-                if is_limit
-                else word.baseline < baseline or vertical_offset < 0.65 * em
-            )
-            joins = (
-                may_join
-                and vertical_offset < (2.5 if is_limit or abs(word.left - right) < em / 2 else 1.6) * em
-                and right - 7 * em < word.left < right + (40 if vertical_offset < em / 2 else 2) * em
-            )
-        elif size < word.size * SCRIPT_RATIO and sum(len(w.text) for row in rows[-1:] for w in row) < 12:
-            # The line so far is short and small, so it may be a script that is drawn before its base.
-            joins = vertical_offset < (1.5 if word.font.large else 0.6) * em and word.left > right - 3 * em
-        else:
-            joins = vertical_offset < 0.55 * em and word.left > right - 2 * em
-        if not (rows and joins):
-            rows.append([])
-            baseline, size, right = word.baseline, word.size, word.right
-        elif (
-            word.size >= size * SCRIPT_RATIO
-            and vertical_offset < em * 1.5
-            and (word.size * SCRIPT_RATIO > size or vertical_offset < em / 5)
-        ):
-            baseline, size = word.baseline, max(size, word.size)
-        rows[-1].append(word)
-        right = max(right, word.right)
-        base = word if word.size >= size * SCRIPT_RATIO else base
-    return [TextLine(row, number) for row in _with_left_numbers_first(rows)]
-
-
-def _with_left_numbers_first(rows: list[list[Word]]) -> list[list[Word]]:
-    """The rows, with each equation number that is drawn after its row, but to the left of it, at that row's start."""
-    joined: list[list[Word]] = []
-    for row in rows:
-        if (
-            joined
-            and len(row) <= 3
-            and re.fullmatch(EQUATION_NUMBER, "".join(word.text for word in row))
-            and row[-1].right < joined[-1][0].left
-            and any(abs(word.baseline - row[0].baseline) < 0.5 for word in joined[-1])
-        ):
-            joined[-1] = row + joined[-1]
-        else:
-            joined.append(row)
-    return joined
+    """The page's lines, in the order in which they were drawn."""
+    return [TextLine(row, number) for row in rows_of(with_stacks_merged(page))]

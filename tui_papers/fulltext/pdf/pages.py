@@ -229,7 +229,7 @@ class _PageReader:
                 self._classify(parts, form_matrix.multiply(matrix), depth + 1)
             elif shown := ink.inked(item) if self._needs_ink else ink.bounds(item):
                 box = self._placed(shown, matrix)
-                is_rule = box.bottom - box.top < 2.5 < box.right - box.left
+                is_rule = box.height < 2.5 < box.width or box.height < 0.7 < box.width - 1  # or a small "_"
                 (self._page.rules if is_rule else self._page.pictures).append(box)
 
     def _has_caption(self, objects: list[Any]) -> bool:

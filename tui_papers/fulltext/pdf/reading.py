@@ -1,6 +1,7 @@
 """Reads a PDF into a `Document`, by calling the other modules of this folder in order.
 
-1. `pages` and `words` get the words with their fonts, `stacks` merges fractions and the like, and `lines` makes lines.
+1. `pages` and `words` get the words with their fonts, `stacks` merges fractions and the like, and `rows` and `lines`
+   make lines.
 2. `furniture` drops line numbers, page numbers and running heads, and `contents` a table of contents.
 3. `floats` takes out captions, tables and the labels of figures, and `far_floats` pairs those on different pages.
 4. `columns` puts the rest in reading order, and `passages` groups it into paragraphs, list items and `displays`.

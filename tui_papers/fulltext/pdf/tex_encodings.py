@@ -41,12 +41,27 @@ CHARACTERS: dict[Encoding, dict[str, str]] = {
     | _from_code("t", "⎷⎷⎷")
     | _from_code("z", "⏞⏞⏞⏞"),
     "more large symbols": {},
-    "AMS symbols": _from_code("\0", "⊡⊞⊠□■") | dict(zip(",.&6><4XFN|", "≜≲≳⩽⩾≽≼✓★▲⊺", strict=True)),
+    "AMS symbols": _from_code("\0", "⊡⊞⊠□■") | dict(zip(" ,.&6><4XFN|", "⇝≜≲≳⩽⩾≽≼✓★▲⊺", strict=True)),
     "negations": {",": "≠", "<": "∉", "B": ":=", ".": "≢"},
 }  # fmt: skip
 # newtx and newpx have these beyond the codes of TeX's own fonts.
 _NEWTX_OPERATORS = dict(zip("ÍÕÎÖÐØÑÙËÌÉÊÓÛÔÜ", "∑∑∏∏⋃⋃⋂⋂⨂⨂⨁⨁⋀⋀⋁⋁", strict=True))
 _NEWTX_ACCENTS = {"®": "\u20d7", "¤": "˙", "¥": "¨"}
+
+# PDF writers take a glyph's character from its name, and TeX's names mean something else to some of them.
+_MISNAMED = {
+    "": dict(zip("\u01eb\u033a\u031f\u0580\u0581\u057f\u0582\u0589\u0587\u0592\u0593\u20dd",
+                 "ϵϱϖ↗↘↖↙↠↞↩↪◯", strict=True)),
+    "CMMI|.*[TP]XB?MI|.*MathB?MI": {"⊲": "▷", "⊳": "◁"},
+    "(?i)MSAM|[tp]xb?sya$|MathDesign.*SymbolA": dict(zip("⇔⇒⊜≪≫⊖◮◭", "⇇⇉≗⋘⋙⊝▶◀", strict=True)),
+    "(?i)MSBM|[tp]xb?syb$|MathDesign.*SymbolB": dict(zip("κ\u05d2≅≿≾", "ϰℷ≊\ufffd\ufffd", strict=True)),
+}  # fmt: skip
+
+
+def misnamed_in(font_name: str) -> dict[str, str]:
+    """What the glyphs of this maths font show, by the wrong character that a PDF may give for them."""
+    tables = (table for names, table in _MISNAMED.items() if re.match(names, font_name))
+    return {given: shown for table in tables for given, shown in table.items()}
 
 
 def characters_of(font_name: str) -> dict[str, str]:

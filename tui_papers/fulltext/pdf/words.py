@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
+from tui_papers.fulltext.pdf.accents import loose_accents
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.fonts import (
-    ACCENTS,
     LINE_END_HYPHEN,
     Font,
     decode_glyphs,
@@ -43,9 +43,11 @@ _SUSPECT = f"{_KEYBOARD_SIGN.pattern}|[♣¶♢\0\t\ufffe]|\r(?!\n)|\n(?<!\r\n)"
 _LACKED = {
     "symbols": re.compile(r"(?![A-Z{|}\\·×÷±¬§¶])[!-\xff]"),
     "math italic": re.compile("(?!µ)[\x80-\xff]"),
+    "AMS symbols": re.compile("[⇋⇌⋒⋓⊲⊳]"),  # It has these, but Ghostscript swaps them.
 }
 MAX_BARS = 400  # on a page; a page with more shows a chart
 _MAX_BAR_LENGTH = 150.0
+_PHIS = frozenset("φϕ")
 _THREE_LETTERS = re.compile("[a-z]{3}")
 
 _Span = tuple[int, int]  # the indexes at which some glyphs start and end
@@ -63,6 +65,11 @@ class Word:
     font: Font
     spaced: bool  # a space comes before it
     is_fraction: bool = False  # It is written as "a/b", and its neighbours decide whether it needs brackets
+
+    @property
+    def may_be_math(self) -> bool:
+        """Whether it may be a formula's symbol. Times and Palatino take those from the text's italic."""
+        return self.font.math or (self.font.italic and len(self.text) <= 2)
 
 
 class _Style(NamedTuple):
@@ -90,6 +97,7 @@ class WordReader:
             "Distiller" not in producer
         )  # It numbers the glyphs anew, in the order of their use.
         self._may_map_wrongly = "Ghostscript" in producer
+        self._tests_spaces = False  # whether they are glyphs
         self._fonts: dict[bytes, Font] = {}
         self._outputs = raw.FS_MATRIX(), c_double(), c_double()  # PDFium writes its answers into these.
         self._box = raw.FS_RECTF()
@@ -113,8 +121,14 @@ class WordReader:
                 runs.append((text_objects[text_object], self._words(parts, style)))
             else:
                 self.rotated += spans
+        is_by_tex = any(font.encoding for font in self._fonts.values())
+        if is_by_tex and len(styles) < len(text_objects) and not (self._tests_spaces or as_phrases):
+            # TeX draws no spaces, so an object without words has a symbol at the code of one, such as "⇝".
+            self._tests_spaces, self.rotated = True, []
+            del self.glyphs
+            return self.read(text_objects, rules, as_phrases=False)
         # PDFium sorts what is nearly level from left to right, which mixes a numerator with the root sign below it.
-        if any(font.encoding == "symbols" or font.large for font in self._fonts.values()):
+        if any(font.math for font in self._fonts.values()):
             runs.sort(key=itemgetter(0))
         return [word for _, words in runs for word in words]
 
@@ -154,10 +168,11 @@ class WordReader:
         words = []
         for start, end in spans:
             word = glyphs[start:end] if is_plain else self._decoded(start, end, font)
-            box_at(text, start, box)
+            first, last = self._without_accents(start, end) if has_accents else (start, end - 1)
+            box_at(text, first, box)
             left = box.left
-            if end - start > 1:
-                box_at(text, end - 1, box)
+            if last > first:
+                box_at(text, last, box)
                 if box.right < left - size and (cut := self._step_back(start, end, size)):
                     # TeX steps back to an equation's number or a row's label without ending the word.
                     words += self._words([(start, cut), (cut, end)], style)
@@ -177,6 +192,11 @@ class WordReader:
         """The index of the first glyph between these that stands well to the left of the one before it, or 0."""
         lefts = (self._text_page.get_charbox(index)[0] for index in range(start, end))
         return next((at for at, (a, b) in enumerate(pairwise(lefts), start + 1) if b < a - 2 * size), 0)
+
+    def _without_accents(self, start: int, end: int) -> _Span:
+        """The indexes of a word's first and last glyph. An accent does not count, since it may have no width."""
+        letters = [index for index in range(start, end) if self._accents.get(index, "") is not None]
+        return (letters[0], letters[-1]) if letters else (start, end - 1)
 
     def _decoded(self, start: int, end: int, font: Font) -> str:
         """The characters that the glyphs between these indexes show, with their accents."""
@@ -216,7 +236,8 @@ class WordReader:
         """The page's glyphs, one for each PDFium index, with codes in place of TeX's wrongly mapped ones."""
         text = self._text
         # The largest "(" has the code of a space, and its ")" the code of "!". Spaces are too many to test always.
-        suspects = f"{_SUSPECT}| " if "!" in text or _KEYBOARD_SIGN.search(text) else _SUSPECT
+        tests_spaces = self._tests_spaces or "!" in text or _KEYBOARD_SIGN.search(text)
+        suspects = f"{_SUSPECT}| " if tests_spaces else _SUSPECT
         return re.sub(suspects, self._recovered_glyph, text)
 
     def _recovered_glyph(self, found: re.Match[str]) -> str:
@@ -230,7 +251,8 @@ class WordReader:
             return glyph
         is_unmapped = glyph in ("\0", LINE_END_HYPHEN)
         style = self._style_at(index)
-        if not style or not style.font.encoding or (glyph == " " and not style.font.math):
+        is_tex_font = style and (style.font.encoding or style.font.name.startswith("MSBM"))
+        if not (style and is_tex_font) or (glyph == " " and not style.font.math):
             return UNKNOWN_GLYPH if is_unmapped else glyph
         if style.font.encoding == "AMS symbols" and glyph == "✓":  # That font really has it.
             return glyph
@@ -262,10 +284,12 @@ class WordReader:
         """The glyphs between these indexes, with codes for those that the maths font maps to no character."""
         glyphs = self.glyphs[start:end]
         is_newtx = font.name.endswith("sys")  # It has more symbols.
+        if not _PHIS.isdisjoint(glyphs):
+            glyphs = "".join(self._phi_at(at) if g in _PHIS else g for at, g in enumerate(glyphs, start))
         if self._may_map_wrongly and font.encoding in _LACKED and not is_newtx:
             glyphs = _LACKED[font.encoding].sub(lambda sign: self._if_unmapped(start + sign.start()), glyphs)
-        # Only "." is both a code and a character in this font, and "~" is a vector's arrow, which is drawn first.
-        if font.encoding == "math italic" and "." not in glyphs:
+        # Only "." and "/" are both codes and characters in this font. "~" is a vector's arrow, which is drawn first.
+        if font.encoding == "math italic" and "." not in glyphs and "/" not in glyphs:
             return re.sub("~(.)", r"\1~", glyphs) if "~" in glyphs else glyphs
         has_only_codes = (font.large or "\\" in glyphs) and self._was_saved_by_macos
         return "".join(
@@ -275,6 +299,12 @@ class WordReader:
             else glyph
             for index, glyph in enumerate(glyphs, start)
         )
+
+    def _phi_at(self, index: int) -> str:
+        """Which of the two forms of phi is drawn, told by its height. Their names mean the opposite in TeX's fonts."""
+        _, bottom, _, top = self._text_page.get_charbox(index)
+        style = self._style_at(index)
+        return "ϕ" if style and top - bottom > 0.78 * style.size else "φ"
 
     def _if_unmapped(self, index: int) -> str:
         """The glyph if it is a bare code, and `UNKNOWN_GLYPH` if it is mapped to a sign that its font lacks."""
@@ -309,49 +339,7 @@ class WordReader:
 
     @cached_property
     def _accents(self) -> dict[int, str | None]:
-        """The loose accents: a letter's index maps to its combining marks, and an accent's to None."""
-        marks: dict[int, str | None] = {}
-        over: dict[int, list[tuple[float, str]]] = {}  # by a letter's index, its accents' heights and marks
-        glyphs = self.glyphs
-        for found in re.finditer(f"[{''.join(ACCENTS)}]", glyphs):
-            index = found.start()
-            left, bottom, right, top = self._text_page.get_charbox(index)
-            is_stacked = self._is_over_accent(index)
-            for candidate in sorted(
-                range(max(0, index - 120), min(len(glyphs), index + 4)), key=lambda i: abs(i - index - 0.1)
-            ):
-                if (
-                    (glyphs[candidate].isalpha() or "\udc00" <= glyphs[candidate] <= "\udfff")
-                    or is_code(glyphs[candidate])
-                    or (found[0] == "\u0338" and glyphs[candidate] > " ")
-                ) and glyphs[candidate] not in ACCENTS:
-                    letter_left, letter_bottom, letter_right, letter_top = self._text_page.get_charbox(
-                        candidate
-                    )
-                    if (
-                        letter_left - 0.5 < (left + right) / 2 < letter_right + 0.5
-                        and bottom - (7 if is_stacked else 4) < letter_top
-                        and letter_bottom < top + 1
-                    ):
-                        is_wide = right - left > max(
-                            8, letter_right - letter_left + 4
-                        )  # It spans other letters.
-                        over.setdefault(candidate, []).append(
-                            (bottom, UNKNOWN_GLYPH if is_wide else ACCENTS[found[0]])
-                        )
-                        marks[index] = None
-                        break
-        return marks | {letter: "".join(mark for _, mark in sorted(own)) for letter, own in over.items()}
-
-    def _is_over_accent(self, index: int) -> bool:
-        """Whether the accent at this index stands on another one, which is drawn next to it."""
-        left, bottom, right, _ = self._text_page.get_charbox(index)
-        boxes = (
-            self._text_page.get_charbox(other)
-            for other in range(max(0, index - 3), min(len(self.glyphs), index + 4))
-            if other != index and self.glyphs[other] in ACCENTS
-        )
-        return any(box[0] < right and left < box[2] and 0 < bottom - box[1] < 4 for box in boxes)
+        return loose_accents(self._text_page, self.glyphs)
 
 
 def _bar_ends(rules: list[Box]) -> dict[int, list[float]]:

@@ -1,0 +1,138 @@
+"""A formula comes out as it is printed, or else with a mark, whatever its fonts and its layout."""
+
+import pytest
+
+from tests.fulltext.test_formulas_and_tables import PROSE, read, unspaced
+from tests.fulltext.test_math_fonts import inline
+from tests.fulltext.typesetting import typeset
+from tui_papers.fulltext.html_math import from_tex
+from tui_papers.fulltext.pdf.fonts import decode_glyphs, font_named
+
+WITHOUT_UNICODE = r"\usepackage{amssymb}\pdfgentounicode=0"  # as pdfTeX wrote PDFs until 2021
+
+
+def shown(formula, package=""):
+    """The text that a displayed formula comes out as, on a page that has no other mathematics."""
+    packages = ",".join(filter(None, ["amsmath", package]))
+    start = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    document = read(typeset(rf"{start}{PROSE * 3} It is \[{formula}\] here. {PROSE}\end{{document}}"))
+    return " ".join(document.text.partition("It is")[2].partition("here.")[0].split())
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        (r"R^{a}{}_{ij} + R^{a}_{ij} + {x_i}^2", "Rᵃᵢⱼ + Rᵢⱼᵃ + xᵢ²"),
+        (r"2^{2^{n}} + 2^{2^{2^n}} + x_{i_{j_k}}", "2^(2ⁿ) + 2^(2^(2ⁿ)) + x_(i_(jₖ))"),
+        (r"y = \underset{(x,z) \sim D}{\mathrm{Var}} [f] + \det_i A", "y = Var_((x,z)∼D) [f] + detᵢ A"),
+        (r"a \underset{(1)}{\ge} b", "a ≥₍₁₎ b"),
+        (r"R = \sum_{k=0}^{t_{i+1}-1-t} r_k", "R = ∑ₖ₌₀^(tᵢ₊₁−1−t) rₖ"),
+        (r"x = \begin{bmatrix} a & b & c \end{bmatrix}", "x = [a, b, c]"),
+        (r"A = PL \qquad P \in S", "A = PL, P ∈ S"),
+        (r"y = \underline{a+b}", "y = a̲ +̲ b̲"),
+    ],
+)
+@pytest.mark.parametrize("package", ["", "mathptmx", "mathpazo"])
+def test_a_display_keeps_its_layout(formula, text, package):
+    assert unspaced(shown(formula, package)) == unspaced(text)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"y = \begin{matrix} 1 & 0 \\ 0 & 1 \end{matrix}",
+        r"\begin{matrix} a & b \\ c & d \end{matrix}",
+        r"y = \begin{array}{c} a \\ b \end{array} + z",
+        r"x + {a \atop b} + y",
+        r"y = \begin{bmatrix} I & \\ & A \end{bmatrix}",
+    ],
+)
+@pytest.mark.parametrize("package", ["", "mathptmx", "mathpazo"])
+def test_rows_without_brackets_or_with_empty_cells_are_marked(formula, package):
+    assert "[?]" in shown(formula, package)
+
+
+@pytest.mark.parametrize(
+    ("formula", "packages", "text"),
+    [
+        (r"\frac{1}{e^{S T_i}}", "", "(1/e^(STᵢ))"),
+        (r"\frac{\sum_i w_i}{n}", r"\usepackage{lmodern}", "((∑ᵢwᵢ)/n)"),
+        (r"e^{-\left|\frac{n}{s}\right|^2}", r"\usepackage{txfonts}", "e^(−|(n/s)|²)"),
+        (r"e^{\sum_i x_i} + y", r"\usepackage{lmodern}", "e^(∑ᵢxᵢ)+y"),
+        (r"\left(\frac{\displaystyle\sum_i^n a}{\displaystyle\sum_j^n b}\right)^{p}", "", "((∑ᵢⁿa)/(∑ⱼⁿb))ᵖ"),
+        (r"\text{max\_len} + x_{\text{lr\_decay}}", "", "max_len+x_(lr_decay)"),
+        (r"a \not\perp b \models c", "", "a⊥\u0338b⊨c"),
+        (r"a \surd\quad b", "", "a√b"),
+        (r"\phi + \varphi", WITHOUT_UNICODE, "ϕ+φ"),
+        (r"\phi + \varphi", r"\usepackage{mathptmx}", "ϕ+φ"),
+        (r"a \leadsto b \triangleleft c / d", WITHOUT_UNICODE, "a⇝b◁c/d"),
+        (r"a \rightrightarrows b \ggg \varkappa", r"\usepackage{amssymb}", "a⇉b⋙ϰ"),
+        (r"a \gneq b", WITHOUT_UNICODE, "a[?]b"),
+    ],
+)
+def test_a_formula_in_a_line_keeps_its_meaning(formula, packages, text):
+    assert inline(formula, packages).strip() == unspaced(text)
+
+
+def test_a_superscript_that_starts_with_a_bracket_of_full_size_is_marked():
+    assert "[?]" in inline(r"e^{\left|\frac{n}{s}\right|}", r"\usepackage{txfonts}")
+
+
+def test_a_superscript_from_a_font_that_is_scaled_differently_is_raised():
+    fonts = r"\DeclareMathSizes{10}{10}{8.8}{7}"
+    assert inline(r"A^T B + W_k", fonts) == "AᵀB+Wₖ"
+
+
+def test_a_long_arrow_whose_shaft_is_mapped_to_arrows_is_one_arrow():
+    assert inline(r"a \xrightarrow{n+1} b", r"\pdfglyphtounicode{minus}{2190}") == "a→ⁿ⁺¹b"
+
+
+@pytest.mark.parametrize(
+    ("font", "given", "text"),
+    [
+        ("CMMI10", "\u01eb\u033a⊲", "ϵϱ▷"),
+        ("CMSY10", "\u0580\u20dd", "↗◯"),
+        ("NewTXMI", "⊲", "▷"),
+        ("STIXMath-Regular", "⊲\u2215\U0001d4c1", "⊲/ℓ"),
+        ("MSBM10", "\U0002d7cb", "\ufffd"),
+    ],
+)
+def test_a_glyph_that_its_name_has_given_a_wrong_character_is_mended(font, given, text):
+    assert decode_glyphs(given, font_named(font, False)) == text
+
+
+def test_an_underscore_survives_in_prose():
+    start = r"\documentclass{article}\begin{document}" + PROSE * 3
+    assert "the train_fine set" in read(typeset(start + r"It is the train\_fine set.\end{document}")).text
+
+
+def test_a_fraction_of_words_that_stands_alone_keeps_its_bar():
+    assert shown(r"\frac{\text{true hits}}{\text{true hits} + \text{false hits}}") == (
+        "(true hits)/(true hits + false hits)"
+    )
+
+
+def test_a_tables_rule_under_a_heading_is_no_fraction_bar():
+    table = (
+        r"\begin{table}[h]\setlength\tabcolsep{2pt}\caption{Hits.}\begin{tabular}{l@{}c@{ }c@{}}\toprule"
+        r"& \multicolumn{2}{@{}c@{}}{MouseNet-1K}\\\cmidrule{2-3} Model & Acc. & R@10\\\midrule "
+        r"Owl & $7 \pm 1$ & 9\\ Hawk & $6 \pm 2$ & 8\\\bottomrule\end{tabular}\end{table}"
+    )
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}" + PROSE * 3
+    text = read(typeset(start + table + PROSE * 3 + r"\end{document}")).text
+    assert "MouseNet-1K" in text and "/" not in text
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"a\overset{\text{def}}{=}b\underset{(1)}{\geq}c", "a =^def b ≥₍₁₎ c"),
+        (r"x\xrightarrow{d}y", "x →ᵈ y"),
+        (r"\epsilon+\varepsilon+x^{\star}", "ϵ+ε+x^⋆"),
+        (r"\underline{\theta}\leq\theta", "θ\u0332 ≤ θ"),
+        (r"\log{a,b}", "log a,b"),
+        (r"\sum_{\mathclap{i<j}}x", "∑_(i<j)x"),
+    ],
+)
+def test_a_web_pages_formula_keeps_its_meaning(tex, text):
+    assert from_tex(tex) == text

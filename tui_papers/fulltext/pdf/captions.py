@@ -110,6 +110,7 @@ def _continues_paragraph(before: TextLine, line: TextLine, rules: list[Box]) -> 
         and before.size == line.size
         and before.left < line.left + 3 * line.size
         and line.left < before.right
+        and not (line.left > before.left + 3 and abs(line.left + line.right - before.left - before.right) < 3)
         and not _has_rule_between(before, line, rules)
     )
 

@@ -90,7 +90,7 @@ def _is_table_column(numbers: list[Word], words: list[Word]) -> bool:
 
 def without_running_heads(pages: list[PdfPage], lines: list[list[TextLine]]) -> list[list[TextLine]]:
     """Drop the lines at a page's top or bottom that are page numbers, or recur on other pages apart from digits."""
-    top, bottom = _text_area(lines)
+    top, bottom = _text_area(pages, lines)
     edge_lines_by_page = [
         [
             line
@@ -148,19 +148,20 @@ def drop_running_drawings(pages: list[PdfPage]) -> None:
             boxes[:] = [box for box in boxes if place(box) not in running]
 
 
-def _text_area(lines: list[list[TextLine]]) -> tuple[float, float]:
-    """The top and the bottom of the running text on a typical page."""
+def _text_area(pages: list[PdfPage], lines: list[list[TextLine]]) -> tuple[float, float]:
+    """The top and the bottom of the running text and the figures on a typical page."""
     sizes = Counter(line.size for page_lines in lines for line in page_lines if line.is_prose)
     body_size = max(sizes, key=sizes.__getitem__, default=0.0)
     tops, bottoms = [], []
-    for page_lines in lines:
+    for page, page_lines in zip(pages, lines, strict=True):
         prose = [line for line in page_lines if line.is_prose and line.size == body_size]
         pairs = [
             (a.baseline, b.baseline) for a, b in pairwise(prose) if 0 < b.baseline - a.baseline < 1.5 * a.size
         ]
-        if pairs:
+        figures = (box for box in page.pictures if box.width > 100 and 50 < box.height < 0.7 * page.height)
+        if pairs := pairs + [(box.top + body_size, box.bottom - body_size) for box in figures]:
             tops.append(min(pairs)[0] - 4)
-            bottoms.append(max(pairs)[1] + 4)
+            bottoms.append(max(last for _, last in pairs) + 4)
     outliers = len(tops) // 8  # Floats leave few pages with text from top to bottom.
     return (sorted(tops)[outliers], sorted(bottoms)[-1 - outliers]) if tops else (0.0, 0.0)
 

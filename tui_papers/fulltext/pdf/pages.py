@@ -30,7 +30,7 @@ _MAX_STAMP_OBJECTS = 12  # text objects that proceedings add around a wrapped pa
 _MIN_SIDEWAYS_WORDS = 12
 _MAX_WORDS_IN_HEADS = 40  # of a sideways page's header and footer, which stay upright
 _MAX_DASH_LENGTH, _MIN_DASHES = 9.0, 5
-_CAPTION_WORD = re.compile(r"Figure|Fig\.|Table|FIGURE|FIG\.|TABLE")
+_CAPTION_WORD = re.compile(r"Figure|Fig\.|Table|FIGURE|FIG\.|TABLE|Algorithm|Listing")
 
 
 @dataclass
@@ -43,6 +43,9 @@ class PdfPage:
     pictures: list[Box] = field(default_factory=list)
     rotated_words: int = 0  # how many words do not run from left to right
     rotated_text: list[Box] = field(default_factory=list)
+    # For each rule and picture, and each word that may start a caption, how many text objects are drawn before it.
+    drawing_order: dict[Box, int] = field(default_factory=dict)
+    caption_order: dict[Box, int] = field(default_factory=dict)
     whole: Picture | None = None  # the page as printed
 
     def pictures_of(self, box: Box) -> tuple[Picture, ...]:
@@ -205,7 +208,14 @@ class _PageReader:
         self._page.words = self.words.read(self._page_text_objects, self._page.rules, as_phrases=as_phrases)
         for start, end in self.words.rotated:
             self._note_rotated(start, end)
+        for word in _CAPTION_WORD.finditer(self.words.glyphs) if self._needs_ink else ():
+            if (order := self._page_text_objects.get(self._object_at(word.start()))) is not None:
+                box = self._placed(Box(*self._text_page.get_charbox(word.start())), pypdfium2.PdfMatrix())
+                self._page.caption_order[box] = order
         return self._page
+
+    def _object_at(self, index: int) -> bytes:
+        return bytes(raw.FPDFText_GetTextObject(self._text_page.raw, index))
 
     def _classify(self, objects: list[Any], matrix: Any, depth: int) -> None:
         """Sort the objects into text, rules and pictures, descending into a form object that wraps the page."""
@@ -231,14 +241,12 @@ class _PageReader:
                 box = self._placed(shown, matrix)
                 is_rule = box.height < 2.5 < box.width or box.height < 0.7 < box.width - 1  # or a small "_"
                 (self._page.rules if is_rule else self._page.pictures).append(box)
+                self._page.drawing_order[box] = len(self._page_text_objects)
 
     def _has_caption(self, objects: list[Any]) -> bool:
         """Whether a caption starts in one of these objects. The forms beside it are then figures."""
         own = set(map(bytes, objects))
-        return any(
-            bytes(raw.FPDFText_GetTextObject(self._text_page.raw, word.start())) in own
-            for word in _CAPTION_WORD.finditer(self.words.glyphs)
-        )
+        return any(self._object_at(word.start()) in own for word in _CAPTION_WORD.finditer(self.words.glyphs))
 
     def _placed(self, box: Box, matrix: Any) -> Box:
         """A box in the coordinates of an object's parent, as one on the page."""

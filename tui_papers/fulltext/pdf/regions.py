@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 from tui_papers.fulltext.pdf.boxes import Box, union
 from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, extent, subcaptions_in
 from tui_papers.fulltext.pdf.columns import ABSTRACT_LABEL
+from tui_papers.fulltext.pdf.drawing_order import possible_owners
 from tui_papers.fulltext.pdf.frames import bands, holds, subcaption_owners, unruled_rows
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
@@ -178,10 +179,12 @@ def _best_regions(
         *(_Piece(box, "rule") for box in rules),
     ][:_MAX_PIECES]
     solid = {piece.box for piece in pieces if piece.material in _SOLID}
+    owners = possible_owners(list(solid), captions, page)
+    unframed = [line for line in loose if not any(holds(frame, line) for frame in frames)]
     best: dict[Caption, Box] = {}
     least, explained = inf, set[Box]()
     for table_side, figure_side in _CONVENTIONS:
-        regions = _Layout(pieces, obstacles).regions_of(captions, loose, table_side, figure_side)
+        regions = _Layout(pieces, obstacles, owners).regions_of(captions, unframed, table_side, figure_side)
         left_over = {box for box in solid if not any(region.contains(box) for region in regions.values())}
         cost = _MISSING_AREA * (len(captions) - len(regions)) + _area(left_over)
         # A likelier convention's float is not given up for one that is merely larger.
@@ -209,6 +212,10 @@ def _material(line: TextLine, body: BodyStyle) -> Material:
     return "label" if (line.size < _LABEL_SIZE or is_title) and len(line.text) < 30 else "text"
 
 
+def _is_box_of_text(piece: _Piece, lines: list[TextLine]) -> bool:
+    return piece.material == "drawing" and sum(line.is_prose and holds(piece.box, line) for line in lines) > 1
+
+
 def _area(boxes: set[Box]) -> float:
     return sum(box.width * box.height for box in boxes)
 
@@ -216,8 +223,11 @@ def _area(boxes: set[Box]) -> float:
 class _Layout:
     """The regions of one page while they are found."""
 
-    def __init__(self, pieces: list[_Piece], obstacles: list[Box]) -> None:
-        self._pieces, self._obstacles = pieces, obstacles
+    def __init__(
+        self, pieces: list[_Piece], obstacles: list[Box], owners: dict[Box, tuple[Caption, ...]]
+    ) -> None:
+        """`owners` has the only captions that some of the pieces may belong to."""
+        self._pieces, self._obstacles, self._owners = pieces, obstacles, owners
         self._regions: list[_Region] = []
 
     def regions_of(
@@ -240,6 +250,9 @@ class _Layout:
         self._grow()
         return {r.caption: r.box for r in self._regions if min(r.box.width, r.box.height) > 6}
 
+    def _may_own(self, caption: Caption, box: Box) -> bool:
+        return box not in self._owners or any(owner is caption for owner in self._owners[box])
+
     def _has_region(self, caption: Caption) -> bool:
         return any(region.caption is caption for region in self._regions)
 
@@ -249,13 +262,17 @@ class _Layout:
         """Seed a caption with a frame, or else rows. Call it from the top down, so that stacked tables pair up."""
         rows = (unruled_rows(caption.span, lines, direction) for direction in (-1, 1))
         for boxes in (
-            [piece.box for piece in self._pieces if piece.material == "frame"],
+            [
+                piece.box
+                for piece in self._pieces
+                if piece.material == "frame" or _is_box_of_text(piece, lines)
+            ],
             [union(map(extent, found)) for found in rows if found],
         ):
             seeds = list(self._seeds(caption, boxes, sides, reach))
             if seeds and not self._has_region(caption):
                 # What is still free above a caption has no other caption left to belong to.
-                bias = 12 if caption.kind == "table" else -12
+                bias = 12 if caption.kind == "table" else 0
                 _, side, box = min(seeds, key=lambda seed: seed[0] - (bias if seed[1] == "above" else 0))
                 self._add(caption, side, box, _TABLE_REACH)
 
@@ -287,7 +304,7 @@ class _Layout:
             across, down = own.gaps(box)
             side: Side = "beside" if down < -4 else "above" if box.top < own.top else "below"
             if side == "beside":
-                is_near, path = 0 < across < reach, union([box, own])
+                is_near, path = 0 < across < 1.6 * reach, union([box, own])
             else:
                 if caption.span.gaps(box)[0] < 0 < across:
                     across = min(across, 5)
@@ -295,7 +312,7 @@ class _Layout:
                 else:
                     is_near = across < max(slack, 0 if own.width > 150 else 40) and down < reach
                 path = box._replace(top=min(box.top, own.bottom), bottom=max(box.bottom, own.top))
-            if side in sides and is_near and self._is_free(path, but=own):
+            if side in sides and is_near and self._may_own(caption, box) and self._is_free(path, but=own):
                 yield max(across, 0) * 3 + max(down, 0), side, box
 
     def _add(self, caption: Caption, side: Side, box: Box, reach: _Reach) -> None:
@@ -336,7 +353,8 @@ class _Layout:
                 return
             for distance, index, box in options:
                 region = self._regions[index]
-                if not self._is_free(larger := union([region.box, box]), but=region.box):
+                larger = union([region.box, box])
+                if not (self._may_own(region.caption, box) and self._is_free(larger, but=region.box)):
                     refused.add((index, box))
                     continue
                 region.box = larger

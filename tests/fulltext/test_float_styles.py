@@ -249,3 +249,20 @@ def test_a_listing_keeps_its_line_numbers_and_gains_no_spaces():
     assert [row.split(maxsplit=1) for row in block.text.splitlines()] == [
         [str(n), text] for n, text in enumerate(code.splitlines(), 1)
     ]
+
+
+def test_a_drawing_belongs_to_a_caption_that_is_drawn_next_to_it():
+    upper = "72 640 250 100 re S " + line("Figure 1: A wood.", 350, 690)
+    lower = "72 550 200 70 re S " + line("Figure 2: A field.", 130, 530)
+    assert boxes_of(read(drawn(upper + lower + TEXT))) == {
+        "figure 1": pytest.approx((72, 640, 322, 740), abs=4),
+        "figure 2": pytest.approx((72, 550, 272, 620), abs=4),
+    }
+
+
+def test_figures_that_are_all_drawn_before_their_captions_are_still_found():
+    captions = line("Figure 1: A wood.", 130, 600) + line("Figure 2: A field.", 380, 600)
+    assert boxes_of(read(drawn("72 620 200 100 re S 320 620 200 100 re S " + captions + TEXT))) == {
+        "figure 1": pytest.approx((72, 620, 272, 720), abs=4),
+        "figure 2": pytest.approx((320, 620, 520, 720), abs=4),
+    }

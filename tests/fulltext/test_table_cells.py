@@ -90,3 +90,21 @@ def test_a_table_that_is_drawn_column_by_column_keeps_its_rows():
 def test_a_spread_that_is_set_as_a_subscript_follows_its_mean():
     rows = r"Owl & $6.95_{\pm.1}$\\ Auk & $2.30_{\pm 0.25}$"
     assert [row[1] for row in table_of("lc", "Bird & Mice", rows).rows[1:]] == ["6.95±.1", "2.30±0.25"]
+
+
+def test_labels_on_their_side_head_their_columns_and_groups():
+    head = r"& Bird & \rotatebox{90}{field mice} & \rotatebox{90}{voles}"
+    group = (
+        r"\beside3{\rotatebox[origin=c]{90}{%s}} & Barn & 1.5 & 2.5\\ & Elf & 1.5 & 2.5\\ & Tawny & 1.5 & 2.5"
+    )
+    table = table_of("clcc", head, group % "Old" + r"\\\midrule" + group % "Young")
+    assert table.rows[0] == ("", "Bird", "field mice", "voles")
+    assert [row[0] for row in table.rows[1:]] == ["Old", "", "", "Young", "", ""]
+
+
+def test_slanted_headings_make_a_table_doubtful():
+    head = r"Bird & \rotatebox{45}{mice} & \rotatebox{45}{voles}\\"
+    [table] = tables_of(
+        rf"\begin{{tabular}}{{lcc}}\hline {head}\hline Owl & 1 & 2\\ Auk & 3 & 4\\\hline\end{{tabular}}"
+    )
+    assert table.is_doubtful

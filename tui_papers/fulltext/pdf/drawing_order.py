@@ -16,7 +16,7 @@ _MAX_DRAWINGS = 600  # that are looked at, spread over the page's
 def possible_owners(
     boxes: list[Box], captions: list[Caption], page: PdfPage
 ) -> dict[Box, tuple[Caption, ...]]:
-    """For these boxes of drawings or frames, the captions drawn just before and after; none if the order is no guide."""
+    """For the box of each drawing or frame, the captions drawn just before and after it, if the order is a guide."""
     ranked: dict[int, Caption] = {}
     for caption in captions:
         first = extent(caption.lines[0])

@@ -43,6 +43,9 @@ class PdfPage:
     pictures: list[Box] = field(default_factory=list)
     rotated_words: int = 0  # how many words do not run from left to right
     rotated_text: list[Box] = field(default_factory=list)
+    rotated_spellings: dict[Box, str] = field(
+        default_factory=dict
+    )  # of those words that are turned at a right angle
     # For each rule and picture, and each word that may start a caption, how many text objects are drawn before it.
     drawing_order: dict[Box, int] = field(default_factory=dict)
     caption_order: dict[Box, int] = field(default_factory=dict)
@@ -259,5 +262,7 @@ class _PageReader:
         raw.FPDFText_GetMatrix(self._text_page.raw, start, matrix)
         self.turns[turns_needed(matrix, raw.FPDFText_GetFontSize(self._text_page.raw, start))] += 1
         ends = union(Box(*self._text_page.get_charbox(index, loose=True)) for index in (start, end - 1))
-        self._page.rotated_text.append(self._placed(ends, pypdfium2.PdfMatrix()))
+        self._page.rotated_text.append(box := self._placed(ends, pypdfium2.PdfMatrix()))
+        if abs(matrix.a) < 0.05 * abs(matrix.b):
+            self._page.rotated_spellings[box] = self.words.glyphs[start:end]
         self._page.rotated_words += 1

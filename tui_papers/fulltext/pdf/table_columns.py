@@ -88,8 +88,8 @@ def _widest_space(before: Word, after: Word) -> float:
         return 0.65
     if _are_numbers(before, after):
         return NARROW_GAP
-    is_light = _NORMAL_SIZE.search(font.name) and not (font.bold or font.italic)
-    space = 0.45 if _WIDELY_SPACED.match(font.name) and not is_light else NARROW_GAP
+    is_small = _WIDELY_SPACED.match(font.name) and not _NORMAL_SIZE.search(font.name)
+    space = 0.44 if is_small or font.bold or font.italic else NARROW_GAP
     return space + 0.12 if before.text.endswith(_STOPS) else space
 
 

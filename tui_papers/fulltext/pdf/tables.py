@@ -15,6 +15,7 @@ from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.table_columns import NARROW_GAP, Column
 from tui_papers.fulltext.pdf.table_grid import Cell, Row, grid_of, is_ruled_between
 from tui_papers.fulltext.pdf.table_headers import header_rows_of, widen_headings
+from tui_papers.fulltext.pdf.table_labels import add_turned_labels
 from tui_papers.fulltext.pdf.words import Word
 from tui_papers.text.cleaning import to_nfc
 from tui_papers.text.markup.styles import unstyled
@@ -36,6 +37,8 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         is_text = sum(line.is_prose for line in lines) > len(lines) / 3
         if is_text or len(columns) == 1:
             return listing(lines)._replace(is_doubtful=not is_text)
+    area = union([box, *(rule for rule in rules if rule.width < box.width + 60)]).padded(12, 4)
+    has_all_labels = add_turned_labels(area, page, rows, columns)
     full_rules = _full_rules(rules, columns)
     header_rows = header_rows_of(rows, full_rules)
     for at, (row, below) in enumerate(pairwise(rows)):
@@ -48,7 +51,8 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         or any(map(_has_run_together, rows[max(0, header_rows - 1) :]))
         or any(_has_stray_cell(row, columns) for row in rows[header_rows:])
         or (not header_rows and rows[0].has_figures)
-        or _has_unread_marks(box, page)
+        or _has_drawn_marks(box, page)
+        or not has_all_labels
     )
     _raise_group_labels(rows[header_rows:], _full_rules(rules, columns[1:] or columns))
     rows = rows[:header_rows] + _with_wrapped_cells_joined(rows[header_rows:], columns, full_rules)
@@ -127,10 +131,11 @@ def _has_stray_cell(row: Row, columns: list[Column]) -> bool:
     )
 
 
-def _has_unread_marks(box: Box, page: PdfPage) -> bool:
-    """Whether the table has text that is turned on its side, or small drawings such as ticks."""
-    marks = [drawn for drawn in page.pictures if 3 < drawn.width < 14 and 3 < drawn.height < 14]
-    return any(map(box.padded(12, 0).overlaps, page.rotated_text)) or any(map(box.overlaps, marks))
+def _has_drawn_marks(box: Box, page: PdfPage) -> bool:
+    """Whether the table has small drawings, such as ticks."""
+    return any(
+        3 < drawn.width < 14 and 3 < drawn.height < 14 and box.overlaps(drawn) for drawn in page.pictures
+    )
 
 
 def _raise_group_labels(rows: list[Row], full_rules: list[float]) -> None:

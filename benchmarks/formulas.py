@@ -103,8 +103,10 @@ def source(formulas: list[str], packages: str) -> str:
     return (
         rf"\documentclass{{article}}\usepackage[margin=3cm]{{geometry}}\usepackage{{mathtools}}{packages}"
         + ("" if "unicode-math" in packages else r"\usepackage{bm}")
-        + r"\pagestyle{empty}\sloppy\hyphenpenalty=10000\begin{document}\section{Owls}"
+        + r"\pagestyle{empty}\sloppy\hyphenpenalty=10000\begin{document}"
+        + r"\title{Owls}\date{}\maketitle\section{Introduction}"
         + PROSE * 9
+        + r"\newpage "
         + "".join(cases)
         + r"\end{document}"
     )

@@ -6,7 +6,9 @@ from tests.fulltext.test_formulas_and_tables import PROSE, read, unspaced
 from tests.fulltext.test_math_fonts import inline
 from tests.fulltext.typesetting import typeset
 from tui_papers.fulltext.html_math import from_tex
-from tui_papers.fulltext.pdf.fonts import decode_glyphs, font_named
+from tui_papers.fulltext.pdf.fonts import decode_glyphs, font_named, glyph_with_code
+from tui_papers.fulltext.pdf.rows import rows_of
+from tui_papers.fulltext.pdf.words import Word
 
 WITHOUT_UNICODE = r"\usepackage{amssymb}\pdfgentounicode=0"  # as pdfTeX wrote PDFs until 2021
 
@@ -27,6 +29,7 @@ def shown(formula, package=""):
         (r"y = \underset{(x,z) \sim D}{\mathrm{Var}} [f] + \det_i A", "y = Var_((x,z)∼D) [f] + detᵢ A"),
         (r"a \underset{(1)}{\ge} b", "a ≥₍₁₎ b"),
         (r"R = \sum_{k=0}^{t_{i+1}-1-t} r_k", "R = ∑ₖ₌₀^(tᵢ₊₁−1−t) rₖ"),
+        (r"x > 0, \qquad \sum_{i=1}^{K} x_i = 1", "x > 0, ∑ᵢ₌₁ᴷ xᵢ = 1"),
         (r"x = \begin{bmatrix} a & b & c \end{bmatrix}", "x = [a, b, c]"),
         (r"A = PL \qquad P \in S", "A = PL, P ∈ S"),
         (r"y = \underline{a+b}", "y = a̲ +̲ b̲"),
@@ -99,6 +102,19 @@ def test_a_long_arrow_whose_shaft_is_mapped_to_arrows_is_one_arrow():
 )
 def test_a_glyph_that_its_name_has_given_a_wrong_character_is_mended(font, given, text):
     assert decode_glyphs(given, font_named(font, False)) == text
+
+
+def test_eulers_large_symbols_have_braces_where_others_have_bars():
+    codes = "".join(map(glyph_with_code, (12, 13, 80)))
+    assert [decode_glyphs(codes, font_named(name, False)) for name in ("EUEX10", "CMEX10")] == ["{}∑", "|‖∑"]
+
+
+def test_an_unknown_symbol_that_hangs_from_its_origin_keeps_its_row():
+    text, math = font_named("CMR10", False), font_named("Odd-Math", False)
+    drawn = [("x", 0, 100, text), ("\ufffd", 25, 92.5, math), ("y", 37, 100, text)]
+    words = [Word(sign, x, x + 10, y, 10, font, spaced=True) for sign, x, y, font in drawn]
+    assert rows_of(words) == [words]
+    assert rows_of(words[1:]) == [words[1:]]
 
 
 def test_an_underscore_survives_in_prose():

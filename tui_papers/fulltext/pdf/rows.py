@@ -34,7 +34,8 @@ def rows_of(words: list[Word]) -> list[Row]:
             right, base = word.right, word
             continue
         vertical_offset, em = abs(word.baseline - baseline), max(size, word.size)
-        if word.font.math and not word.text.strip(UNKNOWN_GLYPH) and abs(word.left - right) < em:
+        starts_unknown = bool(base and _is_unknown(base) and base is rows[-1][0])
+        if (starts_unknown or _is_unknown(word)) and -1.5 * em < word.left - right < 3 * em:
             joins = vertical_offset < 1.8 * em  # On a line of its own, the doubt would be lost.
         elif base and word.size < size * SCRIPT_RATIO:
             joins = at < scripts_end or _is_script_of(base, word, baseline, size, right)
@@ -53,7 +54,7 @@ def rows_of(words: list[Word]) -> list[Row]:
         elif (
             word.size >= size * SCRIPT_RATIO
             and vertical_offset < em * 1.5
-            and (word.size * SCRIPT_RATIO > size or vertical_offset < em / 5)
+            and (word.size * SCRIPT_RATIO > size or vertical_offset < em / 5 or starts_unknown)
         ):
             baseline, size = word.baseline, max(size, word.size)
         rows[-1].append(word)
@@ -62,14 +63,22 @@ def rows_of(words: list[Word]) -> list[Row]:
     return _with_left_numbers_first(_with_interruptions_marked(rows))
 
 
+def _is_unknown(word: Word) -> bool:
+    """Whether the word is an unknown symbol. It may hang from its origin, which then says little about its row."""
+    return word.font.math and not word.text.strip(UNKNOWN_GLYPH)
+
+
 def _is_script_of(base: Word, word: Word, baseline: float, em: float, right: float) -> bool:
     """Whether a small word is a script or a limit in the row that has this baseline and ends at `right`."""
     vertical_offset = abs(word.baseline - baseline)
     is_limit = word.baseline > baseline + 0.65 * em
+    is_upper_limit = word.may_be_math and word.baseline < baseline - 0.9 * em
     return (
-        bool(not is_limit or base.font.large or _TAKES_LIMITS.search(base.text))
+        bool(not is_limit or base.font.large or _is_unknown(base) or _TAKES_LIMITS.search(base.text))
         and vertical_offset < (2.5 if is_limit or abs(word.left - right) < em / 2 else 1.6) * em
-        and right - 7 * em < word.left < right + (40 if vertical_offset < em / 2 else 2) * em
+        and right - 7 * em
+        < word.left
+        < right + (40 if vertical_offset < em / 2 else 4 if is_upper_limit else 2) * em
     )
 
 

@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
+from statistics import mode
 
 from tui_papers.fulltext.bold_symbols import in_bold_letters
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
@@ -77,14 +78,14 @@ def _with_bold_symbols(words: list[Word]) -> list[Word]:
 def _with_operators_at_text_size(words: list[Word]) -> list[Word]:
     """The words, with each ∑ or ∫ that is an enlarged ordinary glyph made like one from TeX's large symbols."""
     enlarged = [at for at, word in enumerate(words) if word.text in OPERATORS and not word.font.large]
-    words = words[:]
+    words, text_size = words[:], mode(word.size for word in words) if enlarged else 0
     for at in enlarged:
         operator = words[at]
         size = max(
             (w.size for w in words[max(0, at - 8) : at + 12] if w.text not in OPERATORS),
             default=operator.size,
         )
-        if size < operator.size:
+        if max(size, text_size) < operator.size:
             baseline = operator.baseline - 0.33 * operator.size + size / 4
             words[at] = replace(
                 operator, size=size, baseline=baseline, font=operator.font._replace(large=True)

@@ -13,7 +13,7 @@ _FONT_NAMES: dict[Encoding, str] = {
     "math italic": r"CMMI|LMMathItalic|(?i:r?[tp]xb?mi)$",
     "symbols": r"CMB?SY|LMMathSymbols|(?i:[tp]xb?sys?)$|MathDesign.*-Symbol-",
     "more large symbols": r"(?i)n?[tp]xb?exa",
-    "large symbols": r"(?i)(?:CM|MT|n?[tp]xb?)ex|.*Math.*Extension|yh",
+    "large symbols": r"(?i)(?:CM|MT|EU|n?[tp]xb?)ex|.*Math.*Extension|yh",
     "AMS symbols": r"(?i)MSAM|[tp]xsya$",
     "negations": r"(?i)n?[tp]xb?syc$",
     "text": r"CM(?:R|BX|TI|SL|SS|CSC)",
@@ -67,6 +67,8 @@ def misnamed_in(font_name: str) -> dict[str, str]:
 def characters_of(font_name: str) -> dict[str, str]:
     """The characters of the TeX font with this name, by code."""
     characters = CHARACTERS[encoding_of(font_name)]
+    if font_name.startswith("EUEX"):  # Euler has only braces where TeX has other brackets too.
+        return characters | _from_code("\x08", "{}" * 4)
     if newtx := re.fullmatch("[tp]xb?(ex|sy)s", font_name):
         return characters | (_NEWTX_OPERATORS if newtx[1] == "ex" else _NEWTX_ACCENTS)
     return characters

@@ -30,6 +30,7 @@ _MIN_SHARED_RUNS = 0.5
 _MIN_ALIGNED_LETTERS = 0.7
 _MIN_PART = 0.15  # of a block, or of the PDF's block, that must be shared for the two to count as overlapping
 _MAX_STRETCH = 20_000  # letters that are aligned at once, which takes quadratic time
+_MAX_STRETCH_BLOCKS = 300
 
 _WordRun = tuple[str, str, str]
 
@@ -213,7 +214,7 @@ def _between(
     ends = (0, 0, 0), (len(own_flow), len(other_flow), len(other_flow))
     for (start, first, _), (end, _, last) in pairwise([ends[0], *anchors, ends[1]] if anchors else []):
         own = own_flow[start : end + 1]
-        if not known.keys() >= set(own):
+        if not known.keys() >= set(own) and last - first < _MAX_STRETCH_BLOCKS:
             other = other_flow[first : last + 1]
             for place, found in _aligned([page[at] for at in own], [pdf[at] for at in other]).items():
                 if own[place] not in known:

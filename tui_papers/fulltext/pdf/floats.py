@@ -66,6 +66,8 @@ def extract_floats(
             for block in blocks
         ]
     for box in frames + long_rules(page.rules):
+        if any(region.contains(box) for region in regions.values()):
+            continue
         if rows := _uncaptioned_rows(box, [line for line in lines if line not in taken]):
             box = union([box, *map(extent, rows)])
             pictures = page.pictures_of(box.padded(_MARGIN, _MARGIN))

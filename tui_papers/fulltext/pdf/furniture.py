@@ -30,11 +30,9 @@ def drop_line_numbers(pages: list[PdfPage]) -> None:
     counts = Counter(where for numbers in found for where in set(map(place, numbers)))
     usual = {where for where, count in counts.items() if count >= max(2, len(pages) / 4)}
     for page, numbers in zip(pages, found, strict=True):
-        dropped = {
-            *map(id, numbers),
-            *(id(w) for w in page.words if usual and w.text.isdecimal() and place(w) in usual),
-        }
-        if dropped:
+        if usual:
+            numbers = numbers + [w for w in page.words if w.text.isdecimal() and place(w) in usual]
+        if dropped := set(map(id, numbers)):
             page.words = [word for word in page.words if id(word) not in dropped]
 
 

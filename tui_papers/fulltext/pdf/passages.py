@@ -177,14 +177,14 @@ def _evenly_spaced_runs(lines: list[TextLine], body: BodyStyle) -> list[list[Tex
 def _changes_style(run: list[TextLine], line: TextLine, body: BodyStyle) -> bool:
     """Whether a change of font shows that a heading ends or starts at this line."""
     last = run[-1]
-    if not last.fonts or not line.fonts:
-        return False
     if last.font == line.font:
         return (
             line.font.bold
             and len(run) <= 3
             and bool(re.match(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\.? [A-Z]", line.text))
         )
+    if not last.fonts or not line.fonts:
+        return False
     if len(run) <= 3 and body.font not in last.fonts and not line.text[0].islower():
         return last.right < last.margins[1] - last.size and all(other.font == last.font for other in run)
     return ends_sentence(last) and last.fonts.isdisjoint(line.fonts) and line.font.bold

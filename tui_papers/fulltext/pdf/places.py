@@ -71,14 +71,12 @@ def _formula_box(lines: list[TextLine], page: PdfPage, text: set[TextLine], form
                 room = room._replace(bottom=min(room.bottom, max(edge, box.bottom)))
     # A line has its fractions and limits moved onto its baseline, but the page has them where they are printed.
     printed = [box.padded(4, 2).within(room) or box]
-    for word in page.words:
+    left, top, right, bottom = room
+    for word in [w for w in page.words if top < w.baseline - w.size / 4 < bottom and left < w.left < right]:
         is_page_number = (
             word.text.isdecimal() and word.size > 0.9 * size and word.baseline > box.bottom + 2 * size
         )
-        is_inside = (
-            room.top < word.baseline - word.size / 4 < room.bottom and room.left < word.left < room.right
-        )
-        if is_inside and not is_page_number:
+        if not is_page_number:
             letters = Box(
                 word.left, word.baseline - 0.75 * word.size, word.right, word.baseline + 0.25 * word.size
             )

@@ -187,6 +187,8 @@ def _fitted(runs: list[list[Word]], columns: list[Column]) -> list[list[Word]]:
 
 def _split_between(run: list[Word], columns: list[Column]) -> list[list[Word]]:
     """Split words that reach over two columns at a gap between the columns which is wider than their spaces."""
+    if len(run) == 1:
+        return [run]
     gaps = [b.left - a.right for a, b in pairwise(run)]
     spaces = sorted(gap for gap in gaps if gap > run[0].size / 8)
     if not spaces or spaces[-1] <= 0.3 * run[0].size:

@@ -7,6 +7,7 @@ Positions are in points from the page's top left, and multiples of a font size a
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import inf
 from statistics import median_low
@@ -50,7 +51,7 @@ class Cell:
     def size(self) -> float:
         return self.pieces[0].size
 
-    @property
+    @cached_property
     def is_number(self) -> bool:
         return bool(_NUMBER.match(self.pieces[0].text))
 
@@ -151,13 +152,17 @@ def _rows(cells: list[Cell]) -> list[Row]:
         em, top = cell.size, tops[at]
         goes_left = cell.first < before.first + (abs(top - before.baseline) > 0.3 * em)
         # A label beside several rows is drawn with the first, and the next row then starts above it or level with it.
-        is_label = highest_later[at] < top - 0.3 * em or any(
-            later.first < cell.first and later.baseline < top + 0.3 * em for later in cells[at + 1 : at + 4]
+        goes_down = top > before.pieces[-1].baseline + 0.95 * em
+        is_label = goes_down and (
+            highest_later[at] < top - 0.3 * em
+            or any(
+                later.first < cell.first and later.baseline < top + 0.3 * em
+                for later in cells[at + 1 : at + 4]
+            )
         )
-        goes_down = top > before.pieces[-1].baseline + 0.95 * em and not is_label
         # The second of two tables side by side starts from the top again.
         goes_up = len(rows) > 1 and top < min(before.baseline - em, rows[-2].baseline + 0.3 * em)
-        if goes_left or goes_down or goes_up:
+        if goes_left or (goes_down and not is_label) or goes_up:
             rows.append(Row([]))
         rows[-1].cells.append(cell)
     return rows

@@ -61,12 +61,9 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
 
 def _repeats_header(rows: list[Row]) -> bool:
     """Whether these are two rows of headings and one of figures, as where a table starts again."""
-    has_decimals = [any(cell.is_number and "." in cell.text for cell in row.cells) for row in rows]
-    return (
-        has_decimals == [False, False, True]
-        and len(rows[0].cells) < len(rows[1].cells)
-        and rows[2].has_figures
-    )
+    if len(rows) < 3 or len(rows[0].cells) >= len(rows[1].cells) or not rows[2].has_figures:
+        return False
+    return not any(cell.is_number and "." in cell.text for row in rows[:2] for cell in row.cells)
 
 
 def _block(rows: list[Row], width: int) -> Block:
@@ -108,7 +105,8 @@ def _widen_title(row: Row, below: Row, columns: list[Column]) -> None:
 def _is_misaligned(row: Row) -> bool:
     """Whether two cells share a column, or a figure is in two columns or in one cell with another."""
     return any(a.last >= b.first for a, b in pairwise(row.cells)) or any(
-        _TWO_FIGURES.match(cell.text) or (row.has_figures and cell.is_number and cell.first < cell.last)
+        _TWO_FIGURES.match(cell.pieces[0].text)
+        or (cell.first < cell.last and cell.is_number and row.has_figures)
         for cell in row.cells
     )
 

@@ -266,3 +266,16 @@ def test_figures_that_are_all_drawn_before_their_captions_are_still_found():
         "figure 1": pytest.approx((72, 620, 272, 720), abs=4),
         "figure 2": pytest.approx((320, 620, 520, 720), abs=4),
     }
+
+
+def test_a_table_has_the_image_in_its_first_row_and_is_doubtful():
+    rows = "".join(line("User", 105, y) + line("What bird is this?", 200, y) for y in (640, 626))
+    table = "100 720 300 0.5 re f 105 655 80 60 re f 100 620 300 0.5 re f " + rows
+    document = read(drawn(table + line("Table 1: A chat.", 200, 600) + TEXT))
+    assert boxes_of(document) == {"table 1": pytest.approx((100, 620, 400, 720), abs=4)}
+    assert of_kind(document, "table")[0].is_doubtful
+
+
+def test_a_mention_after_a_line_of_symbols_is_no_caption():
+    numbers = r"\noindent\hbox to\linewidth{1.5, 2.5,\hfil 3.5, 4.5,\hfil 5.5 and 6.5, as in}\\"
+    assert not paper(rf"{numbers} Figure 1. {PROSE * 2}").floats

@@ -104,8 +104,10 @@ def _bold_label(line: TextLine) -> re.Match[str] | None:
 
 
 def _continues_paragraph(before: TextLine, line: TextLine, rules: list[Box]) -> bool:
+    is_full = before.left < line.margins[0] + 2 and abs(before.right - line.margins[1]) < 1
+    is_flush = line.left < line.margins[0] + 2 and not line.words[0].font.bold
     return (
-        before.is_prose
+        (before.is_prose or (is_full and is_flush))
         and 0 < line.baseline - before.baseline < 1.45 * line.size
         and before.size == line.size
         and before.left < line.left + 3 * line.size

@@ -48,7 +48,7 @@ def extract_floats(
     captions = captions_in(lines, page.rules, body)
     taken = {line for caption in captions for line in caption.lines}
     lines = [line for line in lines if line not in taken]
-    frames = ruled_frames(page.rules, lines, captions, body.size)
+    frames = ruled_frames(page, lines, captions, body.size)
     if any(caption.kind == "table" for caption in captions):
         frames += singly_ruled_frames(page.rules, lines, frames)
     regions = regions_of(captions, page, lines, frames, body) if captions else {}

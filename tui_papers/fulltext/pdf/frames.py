@@ -10,8 +10,10 @@ from itertools import pairwise, permutations
 from tui_papers.fulltext.pdf.boxes import Box, union
 from tui_papers.fulltext.pdf.captions import MIN_RULE_LENGTH, Caption, extent, subcaptions_in
 from tui_papers.fulltext.pdf.lines import TextLine
+from tui_papers.fulltext.pdf.pages import PdfPage
 
 _MAX_RULES = 300
+_MIN_IMAGE_SIDE = 25.0  # points
 _OVERHANG = 16.0  # points; an algorithm's line numbers may stand left of its rules
 _MAX_PADDING = 9.0  # points between a rule and the nearest text of its table
 
@@ -25,19 +27,25 @@ def holds(frame: Box, line: TextLine) -> bool:
 
 
 def ruled_frames(
-    rules: list[Box], lines: list[TextLine], captions: list[Caption], body_size: float
+    page: PdfPage, lines: list[TextLine], captions: list[Caption], body_size: float
 ) -> list[Box]:
     """The frames that hold neither running text nor a caption, widest first. Frames that touch are joined."""
-    joined = long_rules(rules)
+    joined = long_rules(page.rules)
+    images = [box for box in page.pictures if min(box.width, box.height) > _MIN_IMAGE_SIDE][:_MAX_RULES]
     frames: list[Box] = []
-    for band in bands(rules):
+    for band in bands(page.rules):
         inside = [
             line for line in lines if band.top < line.baseline < band.bottom and band.overlaps(extent(line))
         ]
         if any(band.overlaps(caption.box.padded(0, -2)) for caption in captions):
             continue
         is_algorithm = any(_heads(caption, band, joined) for caption in captions)
-        if not (is_algorithm or _is_tabular(band, inside, body_size, has_caption=bool(captions))):
+        if not (
+            is_algorithm
+            or _is_tabular(
+                band, inside, [*filter(band.contains, images)], body_size, has_caption=bool(captions)
+            )
+        ):
             continue
         above = next(
             (f for f in frames if abs(f.bottom - band.top) < 1 and abs(f.left - band.left) < 4), None
@@ -100,19 +108,21 @@ def _heads(caption: Caption, band: Box, rules: list[Box]) -> bool:
     )
 
 
-def _is_tabular(band: Box, inside: list[TextLine], body_size: float, *, has_caption: bool) -> bool:
-    """Whether the lines between two rules are a table's or an algorithm's, and not the page's own text."""
+def _is_tabular(
+    band: Box, inside: list[TextLine], images: list[Box], body_size: float, *, has_caption: bool
+) -> bool:
+    """Whether the lines and images between two rules are a table's or an algorithm's, and not the page's own text."""
     if not inside:
-        return band.height < _MAX_PADDING
+        return band.height < _MAX_PADDING or bool(
+            images and band.height < union(images).height + 2 * _MAX_PADDING
+        )
     if any(_stands_apart(subcaption, band) for subcaption in subcaptions_in(inside)):
         return False
     prose = [line for line in inside if line.is_prose and len(line.cells) == 1]
     if sum(not holds(band, line) for line in prose) > len(inside) / 5:
         return False
-    padding = (
-        min(extent(line).top for line in inside) - band.top,
-        band.bottom - max(extent(line).bottom for line in inside),
-    )
+    content = union([*map(extent, inside), *images])
+    padding = content.top - band.top, band.bottom - content.bottom
     if min(padding) > _MAX_PADDING and all(
         len(line.cells) == 1 and line.size > body_size - 0.4 for line in inside
     ):

@@ -36,12 +36,12 @@ _MAX_PIECES = 1500
 _MAX_CAPTIONS = 24
 _TABLE_DISTANCE = 36.0  # the most from a table to its caption
 _SUBCAPTION_DISTANCE = 20.0
-_TEXT_DISTANCE = 26.0  # for a float that is only text
+_TEXT_DISTANCE = 34.0  # for a float that is only text
 _LISTING_SLACK = 130.0  # from a centred caption to the end of a short line that is flush left
 _FIGURE_DISTANCE = 130.0
 _FIGURE_REACH: _Reach = {
     "drawing": (150, 70),
-    "frame": (80, 25),
+    "frame": (150, 25),
     "subcaption": (14, 20),
     "label": (32, 14),
     "plot text": (40, 28),

@@ -21,6 +21,8 @@ from tui_papers.text.cleaning import to_nfc
 from tui_papers.text.markup.styles import unstyled
 
 _MAX_RULES = 2_000
+_LONG_CELL = 30  # characters; a shorter cell at the top may be a heading over others
+_IMAGE_REACH = 8.0  # points from a table's text to an image in its first or last row
 _LOWERED_SPREAD = re.compile(r"(?<=\d)_\((±[\d. ]+)\)")
 _TWO_FIGURES = re.compile(r"[−-]?\d+\.\d+%? [−-]?\d+\.\d+%?(?: |$)")
 
@@ -40,6 +42,7 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
     area = union([box, *(rule for rule in rules if rule.width < box.width + 60)]).padded(12, 4)
     has_all_labels = add_turned_labels(area, page, rows, columns)
     full_rules = _full_rules(rules, columns)
+    rows = _with_wrapped_cells_joined(rows, columns, full_rules, min_length=_LONG_CELL)
     header_rows = header_rows_of(rows, full_rules)
     for at, (row, below) in enumerate(pairwise(rows)):
         if at < header_rows - 1 or (at > header_rows and _repeats_header(rows[at : at + 3])):
@@ -51,7 +54,7 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         or any(map(_has_run_together, rows[max(0, header_rows - 1) :]))
         or any(_has_stray_cell(row, columns) for row in rows[header_rows:])
         or (not header_rows and rows[0].has_figures)
-        or _has_drawn_marks(box, page)
+        or _has_drawings(box, lines, page)
         or not has_all_labels
     )
     _raise_group_labels(rows[header_rows:], _full_rules(rules, columns[1:] or columns))
@@ -129,11 +132,20 @@ def _has_stray_cell(row: Row, columns: list[Column]) -> bool:
     )
 
 
-def _has_drawn_marks(box: Box, page: PdfPage) -> bool:
-    """Whether the table has small drawings, such as ticks."""
-    return any(
-        3 < drawn.width < 14 and 3 < drawn.height < 14 and box.overlaps(drawn) for drawn in page.pictures
-    )
+def _has_drawings(box: Box, lines: list[TextLine], page: PdfPage) -> bool:
+    """Whether the table has small drawings such as ticks, or an image. What lies behind its text is only shading."""
+    for drawn in filter(box.padded(0, _IMAGE_REACH).overlaps, page.pictures):
+        if 3 < drawn.width < 14 and 3 < drawn.height < 14 and box.overlaps(drawn):
+            return True
+        if min(drawn.width, drawn.height) > 28 and (
+            box.overlaps(drawn) or any(0 <= drawn.top - rule.top < _IMAGE_REACH for rule in page.rules)
+        ):
+            words = (
+                word for line in lines if drawn.top < line.baseline < drawn.bottom for word in line.words
+            )
+            if not any(drawn.left < word.right and word.left < drawn.right for word in words):
+                return True
+    return False
 
 
 def _raise_group_labels(rows: list[Row], full_rules: list[float]) -> None:
@@ -147,14 +159,17 @@ def _raise_group_labels(rows: list[Row], full_rules: list[float]) -> None:
                 rows[start].cells.insert(0, labelled[0].cells.pop(0))
 
 
-def _with_wrapped_cells_joined(rows: list[Row], columns: list[Column], full_rules: list[float]) -> list[Row]:
-    """The rows, with each line that only continues the cells above it joined to them."""
+def _with_wrapped_cells_joined(
+    rows: list[Row], columns: list[Column], full_rules: list[float], min_length: int = 0
+) -> list[Row]:
+    """The rows, with each line that only continues the cells above it joined to them, if those are long enough."""
     joined = rows[:1]
     for previous, row in pairwise(rows):
         above = {cell.first: cell for cell in joined[-1].cells}
         continues = len(row.cells) < len(columns) and all(
             cell.first in above
             and cell.last <= above[cell.first].last
+            and len(above[cell.first].text) >= min_length
             and _continues(above[cell.first], cell, columns[cell.last])
             for cell in row.cells
         )

@@ -22,7 +22,7 @@ from tui_papers.text.markup.styles import unstyled
 
 _MAX_RULES = 2_000
 _LONG_CELL = 30  # characters; a shorter cell at the top may be a heading over others
-_IMAGE_REACH = 8.0  # points from a table's text to an image in its first or last row
+_IMAGE_REACH = 10.0  # points from a table's text to an image in its first or last row
 _LOWERED_SPREAD = re.compile(r"(?<=\d)_\((±[\d. ]+)\)")
 _TWO_FIGURES = re.compile(r"[−-]?\d+\.\d+%? [−-]?\d+\.\d+%?(?: |$)")
 

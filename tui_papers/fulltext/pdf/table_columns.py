@@ -8,6 +8,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from tui_papers.fulltext.pdf.lines import TextLine
@@ -96,10 +97,16 @@ def _widest_space(before: Word, after: Word) -> float:
 def _split_at_gaps(line: TextLine, crossings: Callable[[float], float]) -> list[list[Word]]:
     """Split a line at its wide gaps. Any gap but a space counts too if hardly any of the table's words crosses it."""
     runs = [[line.words[0]]]
-    for before, word in pairwise(line.words):
-        width = (word.left - before.right) / line.size
+    widths = [(b.left - a.right) / line.size for a, b in pairwise(line.words)]
+    is_sentence = sum(word.text.isalpha() and word.text.islower() for word in line.words) > max(
+        4, len(widths) / 2
+    )
+    least = (
+        max(NARROW_GAP, min(0.7, 1.4 * median(widths))) if is_sentence else NARROW_GAP
+    )  # Its spaces may be stretched.
+    for width, (before, word) in zip(widths, pairwise(line.words), strict=True):
         if width > _WIDE_GAP or (
-            width > NARROW_GAP
+            width > least
             and width > _widest_space(before, word)
             and not (before.text in _JOINING_SIGNS or word.text in _JOINING_SIGNS)
             and (_are_numbers(before, word) or crossings((word.left + before.right) / 2) <= 1 / 6)

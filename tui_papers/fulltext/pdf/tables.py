@@ -44,7 +44,7 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
     full_rules = _full_rules(rules, columns)
     rows = _with_wrapped_cells_joined(rows, columns, full_rules, min_length=_LONG_CELL)
     header_rows = header_rows_of(rows, full_rules)
-    for at, (row, below) in enumerate(pairwise(rows)):
+    for at, (row, below) in reversed(list(enumerate(pairwise(rows)))):
         if at < header_rows - 1 or (at > header_rows and _repeats_header(rows[at : at + 3])):
             widen_headings(row, below, columns, rules)
     for row, below in pairwise(rows[header_rows:]):

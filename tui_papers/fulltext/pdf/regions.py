@@ -5,37 +5,28 @@ the regions grow, nearest piece first, and never over running text, a caption or
 wrapped in text or across two columns need no rule of their own. Positions are in points from the page's top left.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import filterfalse, pairwise
+from itertools import filterfalse
 from math import inf
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tui_papers.fulltext.pdf.boxes import Box, union
-from tui_papers.fulltext.pdf.captions import SUBCAPTION, Caption, extent, subcaptions_in
-from tui_papers.fulltext.pdf.columns import ABSTRACT_LABEL
+from tui_papers.fulltext.pdf.captions import Caption, extent
 from tui_papers.fulltext.pdf.drawing_order import possible_owners
-from tui_papers.fulltext.pdf.frames import bands, holds, subcaption_owners, unruled_rows
+from tui_papers.fulltext.pdf.frames import bands, holds, unruled_rows
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
+from tui_papers.fulltext.pdf.pieces import MAX_DRAWINGS, Material, Piece, pieces_of
+from tui_papers.fulltext.pdf.running_text import adjoins, running_text
 
 Side = Literal["above", "below", "beside"]
-Material = Literal["drawing", "frame", "subcaption", "label", "plot text", "text", "rule"]
 _Reach = dict[Material, tuple[float, float]]  # how far a region reaches for a piece, across and down
 
 _TEXTUAL: tuple[Material, ...] = ("subcaption", "label", "plot text", "text")
 _SOLID: tuple[Material, ...] = ("drawing", "frame")
-_MAX_DRAWINGS = 150  # on a page, once those that touch are merged
-_LABEL_SIZE = 7.0  # points; smaller print is likely to belong to a figure
-_SANS_SERIF = re.compile("Helvet|Arial|Sans|NimbusSan|Calibri")  # the fonts of plotting programs
-_MIN_COLUMN_LINES = 12
-_SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.? [A-Z][a-z]")
-_MAX_PIECES = 1500
 _MAX_CAPTIONS = 24
 _TABLE_DISTANCE = 36.0  # the most from a table to its caption
-_SUBCAPTION_DISTANCE = 20.0
 _TEXT_DISTANCE = 34.0  # for a float that is only text
 _LISTING_SLACK = 130.0  # from a centred caption to the end of a short line that is flush left
 _FIGURE_DISTANCE = 130.0
@@ -70,12 +61,6 @@ _SLIGHT_AREA = 1500.0  # square points, such as a logo's
 _MISSING_AREA = 50_000.0  # what a caption without a float counts as
 
 
-class _Piece(NamedTuple):
-    box: Box
-    material: Material
-    column: tuple[float, float] = (-inf, inf)  # the edges of its column, if it stands in one full of text
-
-
 @dataclass
 class _Region:
     caption: Caption
@@ -83,17 +68,16 @@ class _Region:
     box: Box
     reach: _Reach
 
-    def distance(self, piece: _Piece) -> float | None:
+    def distance(self, piece: Piece) -> float | None:
         """How far off the piece is, or None if it is out of reach or on the wrong side of the caption."""
         middle, caption = (piece.box.top + piece.box.bottom) / 2, self.caption.box
         if (self.side == "above" and middle > caption.top) or (
             self.side == "below" and middle < caption.bottom
         ):
             return None
-        if piece.column[0] > max(caption.right, self.box.right) or piece.column[1] < min(
-            caption.left, self.box.left
-        ):
-            return None  # Small print, such as references, is not known to be running text.
+        left, right = piece.column
+        if left > max(caption.right, self.box.right) or right < min(caption.left, self.box.left):
+            return None  # It may be running text in small print, such as references.
         across, down = self.box.gaps(piece.box)
         max_across, max_down = self.reach[piece.material]
         if across > max_across or down > max_down or min(across, down) > 14:
@@ -106,48 +90,19 @@ def regions_of(
 ) -> dict[Caption, Box]:
     """The box of each caption's float, if one was found. `lines` are those that are no part of a caption."""
     captions = captions[:_MAX_CAPTIONS]
-    running = _running_text(lines, frames, body)
-    running |= _title_lines(page, lines, [*frames, *(caption.box for caption in captions)], body)
-    running -= _boxed_text(running, page.pictures[:_MAX_PIECES], captions)
+    running = running_text(page, lines, frames, captions, body)
     regions = _best_regions(captions, page, lines, frames, running, body)
     if any(caption not in regions or regions[caption].height < 3 * body.size for caption in captions):
         # Paragraphs in a box or between rules look like running text until a caption lacks its float.
-        thick_rules = [box for box in page.pictures if box.height < 4][:_MAX_DRAWINGS]
+        thick_rules = [box for box in page.pictures if box.height < 4][:MAX_DRAWINGS]
         ruled = [
-            band for band in bands(page.rules + thick_rules) if any(_adjoins(band, c.box) for c in captions)
+            band for band in bands(page.rules + thick_rules) if any(adjoins(band, c.box) for c in captions)
         ]
-        boxes = [box for box in page.pictures + ruled if box.width > 100 and box.height > 20][:_MAX_DRAWINGS]
+        boxes = [box for box in page.pictures + ruled if box.width > 100 and box.height > 20][:MAX_DRAWINGS]
         boxes = [box for box in boxes if not any(box.contains(caption.box) for caption in captions)]
         if boxed := {line for line in running if any(holds(box, line) for box in boxes)}:
             return _best_regions(captions, page, lines, frames + ruled, running - boxed, body)
     return regions
-
-
-def _title_lines(page: PdfPage, lines: list[TextLine], floats: list[Box], body: BodyStyle) -> set[TextLine]:
-    """The authors and links above a figure that stands under the title."""
-    if not lines or lines[0].page:
-        return set()
-    top = min(box.top for box in floats + [box for box in page.pictures if box.height > 30])
-    if not any(line.baseline > top and ABSTRACT_LABEL.match(line.text) for line in lines):
-        return set()
-    above = (line for line in lines if line.baseline < top and line.size > body.size - 1.2)
-    return {line for line in above if _material(line, body) != "plot text"}
-
-
-def _boxed_text(running: set[TextLine], drawings: list[Box], captions: list[Caption]) -> set[TextLine]:
-    """The paragraphs inside a box next to a caption. An image's blank margin covers only a part of one."""
-    boxed: set[TextLine] = set()
-    for box in drawings:
-        if box.width > 100 and box.height > 20 and any(_adjoins(box, caption.box) for caption in captions):
-            inside = {line for line in running if box.padded(-2, 0).contains(extent(line))}
-            if not any(box.padded(0, 3).overlaps(extent(line)) for line in running - inside):
-                boxed |= inside
-    return boxed
-
-
-def _adjoins(band: Box, caption: Box) -> bool:
-    across, down = band.gaps(caption)
-    return across < 0 and -1 < down < _TABLE_DISTANCE
 
 
 def _best_regions(
@@ -160,27 +115,12 @@ def _best_regions(
 ) -> dict[Caption, Box]:
     """The regions under the convention for captions that leaves least of the page unexplained."""
     obstacles = [box.padded(-1, -1.5) for box in (*sorted(map(extent, running)), *(c.box for c in captions))]
-    loose = [line for line in lines if line not in running]
-    drawings = (_clear_of(box, obstacles) for box in _merged(page.pictures))
-    heads = [caption.box.padded(0, 6) for caption in captions if caption.kind == "algorithm"]
-    rules = [rule for rule in page.rules if not any(map(rule.overlaps, heads))]
-    prose_counts = Counter(line.margins for line in lines if line.is_prose)
-    columns = {margins for margins, count in prose_counts.items() if count >= _MIN_COLUMN_LINES}
-    pieces = [
-        *(_Piece(box, "drawing" if min(box.width, box.height) > 8 else "text") for box in drawings if box),
-        *(_Piece(box, "frame") for box in _with_subcaptions(frames, loose)),
-        *(
-            _Piece(
-                extent(line), _material(line, body), line.margins if line.margins in columns else (-inf, inf)
-            )
-            for line in loose
-        ),
-        *(_Piece(box, "label") for box in page.rotated_text),
-        *(_Piece(box, "rule") for box in rules),
-    ][:_MAX_PIECES]
+    pieces = pieces_of(page, lines, running, frames, captions, obstacles, body)
     solid = {piece.box for piece in pieces if piece.material in _SOLID}
     owners = possible_owners(list(solid), captions, page)
-    unframed = [line for line in loose if not any(holds(frame, line) for frame in frames)]
+    unframed = [
+        line for line in lines if line not in running and not any(holds(frame, line) for frame in frames)
+    ]
     best: dict[Caption, Box] = {}
     least, explained = inf, set[Box]()
     for table_side, figure_side in _CONVENTIONS:
@@ -195,24 +135,7 @@ def _best_regions(
     return best
 
 
-def _with_subcaptions(frames: list[Box], lines: list[TextLine]) -> list[Box]:
-    """The frames' boxes, each extended over its subcaption, which would otherwise part it from its caption."""
-    outside = [line for line in lines if not any(holds(frame, line) for frame in frames)]
-    owners = subcaption_owners(subcaptions_in(outside), frames, _SUBCAPTION_DISTANCE)
-    return [union([frame, *(extent(line) for line in owners if owners[line] == frame)]) for frame in frames]
-
-
-def _material(line: TextLine, body: BodyStyle) -> Material:
-    if SUBCAPTION.match(line.text):
-        return "subcaption"
-    if _SANS_SERIF.search(line.font.name) and not _SANS_SERIF.search(body.font.name):
-        return "plot text"
-    is_apart = line.left > line.margins[0] + 3 * line.size or line.margins == (line.left, line.right)
-    is_title = is_apart and line.word_share > 0.6 and not line.font.bold
-    return "label" if (line.size < _LABEL_SIZE or is_title) and len(line.text) < 30 else "text"
-
-
-def _is_box_of_text(piece: _Piece, lines: list[TextLine]) -> bool:
+def _is_box_of_text(piece: Piece, lines: list[TextLine]) -> bool:
     return piece.material == "drawing" and sum(line.is_prose and holds(piece.box, line) for line in lines) > 1
 
 
@@ -224,7 +147,7 @@ class _Layout:
     """The regions of one page while they are found."""
 
     def __init__(
-        self, pieces: list[_Piece], obstacles: list[Box], owners: dict[Box, tuple[Caption, ...]]
+        self, pieces: list[Piece], obstacles: list[Box], owners: dict[Box, tuple[Caption, ...]]
     ) -> None:
         """`owners` has the only captions that some of the pieces may belong to."""
         self._pieces, self._obstacles, self._owners = pieces, obstacles, owners
@@ -288,7 +211,7 @@ class _Layout:
         reach = _TEXT_DISTANCE if "text" in materials else _FIGURE_DISTANCE
         for caption in filterfalse(self._has_region, captions):
             if nearest := min(self._seeds(caption, boxes, sides, reach, slack), default=None):
-                is_tabular = caption.kind != "figure" and _Piece(nearest[2], "frame") in self._pieces
+                is_tabular = caption.kind != "figure" and Piece(nearest[2], "frame") in self._pieces
                 usual = _LISTING_REACH if "text" in materials else _FIGURE_REACH
                 self._add(caption, *nearest[1:], _TABLE_REACH if is_tabular else usual)
 
@@ -360,68 +283,3 @@ class _Layout:
                 region.box = larger
                 if distance:  # Other pieces are nearer now.
                     break
-
-
-def _running_text(lines: list[TextLine], enclosures: list[Box], body: BodyStyle) -> set[TextLine]:
-    """The lines of the page's paragraphs and headings, which no float may cover."""
-    lines = [line for line in lines if not any(holds(box, line) for box in enclosures)]
-    paragraphs = [[line] for line in lines[:1]]
-    for above, line in pairwise(lines):
-        if not (
-            0 < line.baseline - above.baseline < 1.3 * body.leading(above.size)
-            and abs(line.size - above.size) < 0.6
-            and abs(line.left - above.left) < 3 * line.size
-            and above.is_prose
-        ):
-            paragraphs.append([])
-        paragraphs[-1].append(line)
-    running: set[TextLine] = set()
-    for paragraph in paragraphs:
-        first = paragraph[0]
-        is_flush = first.left < first.margins[0] + 2 and first.margins != (first.left, first.right)
-        if first.font.bold and first.size > body.size + 0.6 and _SECTION_NUMBER.match(first.text):
-            is_running = True  # A page of floats has no text to show where its margins are.
-        elif first.is_prose and abs(first.size - body.size) < 0.6:
-            is_running = (is_flush or len(paragraph) > 1) and not SUBCAPTION.match(first.text)
-        else:
-            is_heading = first.font.bold or first.size > body.size + 0.6 or first.font == body.font
-            is_running = (
-                is_flush
-                and is_heading
-                and first.size > body.size - 0.6
-                and first.word_share > 0.5
-                and len(first.cells) < 3
-            )
-        if is_running and (body.font.mono or not all(line.font.mono for line in paragraph)):
-            running.update(paragraph)
-    return running
-
-
-def _merged(boxes: list[Box], margin: float = 0.5) -> list[Box]:
-    """Join the boxes that touch. Where that leaves too many, as in a scatter plot, join those that are near."""
-    merged: list[Box] = []
-    for box in boxes:
-        if merged and merged[-1].contains(box):
-            continue
-        near = box.padded(margin, margin)
-        touching = [other for other in merged if near.overlaps(other)]
-        merged = [other for other in merged if other not in touching] + [union([box, *touching])]
-        if len(merged) > _MAX_DRAWINGS:
-            return _merged(boxes, margin * 4)
-    return merged
-
-
-def _clear_of(drawing: Box, obstacles: list[Box]) -> Box | None:
-    """The largest part of a drawing beside the text that it overlaps, as an image's blank margin may."""
-    for text in obstacles:
-        if drawing.overlaps(text):
-            parts = (
-                drawing._replace(bottom=text.top - 2),
-                drawing._replace(top=text.bottom + 2),
-                drawing._replace(right=text.left - 2),
-                drawing._replace(left=text.right + 2),
-            )
-            drawing = max(parts, key=lambda part: part.width * part.height)
-            if min(drawing.width, drawing.height) <= 0:
-                return None
-    return drawing

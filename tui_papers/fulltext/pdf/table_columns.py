@@ -16,12 +16,9 @@ from tui_papers.fulltext.pdf.words import Word
 
 _WIDE_GAP = 0.95  # ems; only justified text has wider spaces
 NARROW_GAP = 0.36  # ems; most fonts' spaces are narrower
-_WIDELY_SPACED = re.compile(
-    "(?i)cm|sf|lm|ec|ms|zapf|dingbats"
-)  # Computer Modern, its successors, and symbols
-_NORMAL_SIZE = re.compile(
-    r"(?:9|1\d)(?:00|95)?(?!\d)"
-)  # in such a font's name; smaller ones have wider spaces
+# Computer Modern and its successors have wider spaces below 9 points, and their names state the size.
+_COMPUTER_MODERN = re.compile("CM|SF|LM|EC|MS")
+_NORMAL_SIZE = re.compile(r"(?:9|1\d)(?:00|95)?(?!\d)")
 _NUMBER = re.compile(r"[−+-]?[\d.,]*\d%?")
 _JOINING_SIGNS = ("/", "±")
 _STOPS = (".", ",", ":", ";", "?")  # TeX widens the space after these
@@ -89,7 +86,7 @@ def _widest_space(before: Word, after: Word) -> float:
         return 0.65
     if _are_numbers(before, after):
         return NARROW_GAP
-    is_small = _WIDELY_SPACED.match(font.name) and not _NORMAL_SIZE.search(font.name)
+    is_small = _COMPUTER_MODERN.match(font.name) and not _NORMAL_SIZE.search(font.name)
     space = 0.44 if is_small or font.bold or font.italic else NARROW_GAP
     return space + 0.12 if before.text.endswith(_STOPS) else space
 
@@ -98,12 +95,9 @@ def _split_at_gaps(line: TextLine, crossings: Callable[[float], float]) -> list[
     """Split a line at its wide gaps. Any gap but a space counts too if hardly any of the table's words crosses it."""
     runs = [[line.words[0]]]
     widths = [(b.left - a.right) / line.size for a, b in pairwise(line.words)]
-    is_sentence = sum(word.text.isalpha() and word.text.islower() for word in line.words) > max(
-        4, len(widths) / 2
-    )
-    least = (
-        max(NARROW_GAP, min(0.7, 1.4 * median(widths))) if is_sentence else NARROW_GAP
-    )  # Its spaces may be stretched.
+    least = NARROW_GAP
+    if sum(word.text.isalpha() and word.text.islower() for word in line.words) > max(4, len(widths) / 2):
+        least = max(least, min(0.7, 1.4 * median(widths)))  # A sentence's spaces may be stretched.
     for width, (before, word) in zip(widths, pairwise(line.words), strict=True):
         if width > _WIDE_GAP or (
             width > least
@@ -159,17 +153,14 @@ def _columns(rows: list[list[Column]]) -> list[Column]:
         return not full[at], len(rows[at]) > most, widest if full[at] else -at
 
     for at in sorted(range(len(rows)), key=order):
-        row, is_full = rows[at], full[at]
-        for piece in row:
-            room = 0 if is_full else 0.6 * gutter
+        room = 0 if full[at] else 0.6 * gutter
+        for piece in rows[at] if len(rows[at]) > 1 or most == 1 else ():
             near = [c for c in columns if c.left - room < piece.right and piece.left < c.right + room]
-            if not near and (len(row) > 1 or most == 1):
+            if not near:
                 columns.append(piece)
-            elif len(near) == 1 and (len(row) > 1 or most == 1):
-                [column] = near
-                if column.left < piece.right and piece.left < column.right:
-                    columns.remove(column)
-                    columns.append(Column(min(column.left, piece.left), max(column.right, piece.right)))
+            elif len(near) == 1 and near[0].left < piece.right and piece.left < near[0].right:
+                columns.remove(near[0])
+                columns.append(Column(min(near[0].left, piece.left), max(near[0].right, piece.right)))
         columns.sort()
         gutter = min([gutter, *(b.left - a.right for a, b in pairwise(columns))])
     return columns
@@ -193,13 +184,8 @@ def _fitted(runs: list[list[Word]], columns: list[Column]) -> list[list[Word]]:
 
 
 def _split_between(run: list[Word], columns: list[Column]) -> list[list[Word]]:
-    """Split words that reach over two columns at a gap between the columns which is wider than their spaces."""
-    if len(run) == 1:
-        return [run]
+    """Split words over two columns at a gap between the columns that is too wide for a space, or fills the gutter."""
     gaps = [b.left - a.right for a, b in pairwise(run)]
-    spaces = sorted(gap for gap in gaps if gap > run[0].size / 8)
-    if not spaces or spaces[-1] <= 0.3 * run[0].size:
-        return [run]
     parts = [[run[0]]]
     for gap, (before, word) in zip(gaps, pairwise(run), strict=True):
         if gap > 0.3 * word.size and any(

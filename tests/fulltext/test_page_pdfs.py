@@ -95,6 +95,55 @@ def test_an_attached_page_of_another_version_gets_its_own_pdf(library, server, t
     assert pdf_requests(server) == [PDF_PATH, "/arxiv.org/pdf/2401.01234v1"]
 
 
+def test_a_saved_page_of_an_unknown_version_takes_no_stored_pdf_and_no_preprint(library, server, tmp_path):
+    colour_of(library, "figure 2")
+    server.serve(PDF_PATH.removesuffix("v2"), pdf())
+    (tmp_path / "journal.html").write_text(page(""))
+    library.full_texts.attach(library.search("owls")[0], tmp_path / "journal.html", ignore_progress)
+    with pytest.raises(FullTextError, match="does not say which version"):
+        colour_of(library, "figure 2")
+    assert pdf_requests(server) == [PDF_PATH]
+
+
+def test_an_attached_page_does_not_take_the_pdf_that_it_overrides(tmp_path, server):
+    (tmp_path / "owls.html").write_text(page(""))
+    (tmp_path / "draft.pdf").write_bytes(pdf())
+    (tmp_path / "a.bib").write_text("@misc{a, title={Owls in Winter}, file={draft.pdf}}")
+    with Library.open([tmp_path / "a.bib"]) as library:
+        library.full_texts.attach(library.search("owls")[0], tmp_path / "owls.html", ignore_progress)
+        with pytest.raises(FullTextError, match="does not say which version"):
+            colour_of(library, "figure 2")
+
+
+def test_a_page_that_is_fetched_again_gets_the_pdf_of_its_new_version(library, server):
+    colour_of(library, "figure 2")
+    server.serve(PAGE_PATH, page().replace("v2", "v3"))
+    server.serve("/arxiv.org/pdf/2401.01234v3", pdf() + b"\n")
+    library.full_texts.remove(library.search("owls")[0])
+    assert colour_of(library, "figure 2") == BLUE
+    assert pdf_requests(server) == [PDF_PATH, "/arxiv.org/pdf/2401.01234v3"]
+
+
+def test_a_pdf_that_comes_after_its_page_was_removed_is_not_kept(library, home):
+    paper = library.search("owls")[0]
+    document = library.full_texts.read(paper, ignore_progress)
+    library.full_texts.remove(paper)
+    with pytest.raises(FullTextError, match="removed meanwhile"):
+        library.full_texts.with_pdf(paper, document, ignore_progress)
+    assert not list(home.rglob("*.pdf"))
+
+
+def test_a_page_that_an_earlier_release_fetched_gets_its_pdf_and_stays_the_text(library, server, home):
+    paper = library.search("owls")[0]
+    library.full_texts.read(paper, ignore_progress)
+    [listing] = home.rglob("papers/papers.json")
+    content = json.loads(listing.read_text())
+    content["papers"] = [{key: content["papers"][0][key] for key in ("keys", "title", "file", "attached")}]
+    listing.write_text(json.dumps(content))
+    assert colour_of(library, "figure 2") == BLUE and pdf_requests(server) == [PDF_PATH]
+    assert library.full_texts.read(paper, ignore_progress).is_web_page
+
+
 def test_a_pdf_that_the_source_names_beside_the_page_needs_no_network(tmp_path, server):
     (tmp_path / "owls.html").write_text(page(""))
     (tmp_path / "owls.pdf").write_bytes(pdf())

@@ -12,6 +12,8 @@ Kind = Literal[
 # Left, bottom, right and top, in points, with y growing upwards as in a PDF.
 Edges = tuple[float, float, float, float]
 
+ARXIV_PAGE = "https://arxiv.org/html/"  # how the address of a paper's HTML starts
+
 # The heading of a list of references.
 REFERENCES = (
     r"(?i)(?:[\dIVX]+\.? )?(?:references?(?: and notes| cited| list)?|bibliography|(?:literature"
@@ -149,12 +151,23 @@ def floats_in(blocks: Sequence[Block]) -> list[Float]:
 
 def lacks_picture(blocks: Sequence[Block], index: int) -> bool:
     """Whether the block has no picture, or is the caption of a web page's figure whose images are only a part of it."""
-    block, end = blocks[index], index + 1
+    block = blocks[index]
     if block.kind != "caption" or not block.pictures or block.pictures[0].page:
         return not block.pictures
-    while end < len(blocks) and blocks[end].name == block.name and blocks[end].kind != "caption":
+    return has_gap(blocks, index)
+
+
+def has_gap(blocks: Sequence[Block], index: int) -> bool:
+    """Whether the block, or a later one of its float, is a placeholder without a picture."""
+    return any(part.kind == "gap" and not part.pictures for part in rest_of_float(blocks, index))
+
+
+def rest_of_float(blocks: Sequence[Block], index: int) -> Sequence[Block]:
+    """The float's block at this index, and those that follow it in the same float."""
+    end = index + 1
+    while end < len(blocks) and blocks[end].name == blocks[index].name and blocks[end].kind != "caption":
         end += 1
-    return any(part.kind == "gap" and not part.pictures for part in blocks[index:end])
+    return blocks[index:end]
 
 
 def _is_continuation(caption: Block, earlier: list[Float]) -> bool:
@@ -189,6 +202,11 @@ class Document(NamedTuple):
     def lacks_pdf(self) -> bool:
         """Whether it is a web page that has not been given its PDF's pictures."""
         return self.is_web_page and not self.pdf_path
+
+    @property
+    def is_arxiv_page(self) -> bool:
+        """Whether it was fetched as arXiv's HTML, so that its PDF is on the same site."""
+        return self.url.startswith(ARXIV_PAGE)
 
     @property
     def floats(self) -> list[Float]:

@@ -101,9 +101,7 @@ class Fetcher:
                 if kind_of(into) == "pdf":
                     return link
                 tried[link.url] = _Problem("its link gave a web page")
-        raise Unreadable(
-            _main_reason(list(tried.values())) if tried else "no link to it is known; attach a copy"
-        )
+        raise Unreadable(_main_reason(list(tried.values())))
 
     def _look_up(self, look_up: LookUp, paper: Paper, progress: Progress) -> list[Link] | _Problem:
         if look_up in self._outages:

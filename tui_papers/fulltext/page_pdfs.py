@@ -13,14 +13,15 @@ from tui_papers.core.paper import Paper
 from tui_papers.core.progress import Progress
 from tui_papers.downloads import full_text_links
 from tui_papers.downloads.full_text_links import Link
-from tui_papers.fulltext.document import Block, Document, Picture, lacks_picture
+from tui_papers.fulltext.document import ARXIV_PAGE, Block, Document, Picture, lacks_picture
 from tui_papers.fulltext.file_store import FileStore, PaperFile, copy_atomically
+from tui_papers.fulltext.limits import Unreadable
 
 if TYPE_CHECKING:  # A page is often read without its PDF, so the heavier modules are imported late.
     from tui_papers.fulltext.fetching import Fetcher
     from tui_papers.fulltext.text_cache import TextCache
 
-_ARXIV_PAGE, _ARXIV_PDF = "https://arxiv.org/html/", "https://arxiv.org/pdf/"
+_ARXIV_PDF = "https://arxiv.org/pdf/"
 
 
 def read(page: Document, path: Path, cache: "TextCache", progress: Progress) -> Document:
@@ -35,12 +36,16 @@ def fetch(paper: Paper, page: Document, fetcher: "Fetcher", store: FileStore, pr
     """Download the page's PDF, store it, and return its path. Raises `Unreadable`."""
     import tempfile
 
+    if not (links := _links(paper, page)):
+        raise Unreadable("the page does not say which version it is; attach the PDF in its place")
     with tempfile.TemporaryDirectory(prefix="tui-papers-", ignore_cleanup_errors=True) as folder:
         download = Path(folder, "paper")
-        link = fetcher.fetch_pdf(_links(paper, page), download, progress)
+        link = fetcher.fetch_pdf(links, download, progress)
         path = store.path_for(download, "pdf")
         new = PaperFile(path, paper.identity, url=link.url, is_preprint=link.is_preprint)
         with store.editing() as files:
+            if not os.path.isfile(page.path):  # The PDF would be read in place of the page from now on.
+                raise Unreadable("the paper's file was removed meanwhile")
             copy_atomically(download, path)
             # Of a paper's fetched files the last is read, and that must stay the page.
             files[:] = [new, *(file for file in files if file != new)]
@@ -48,20 +53,21 @@ def fetch(paper: Paper, page: Document, fetcher: "Fetcher", store: FileStore, pr
 
 
 def _links(paper: Paper, page: Document) -> list[Link]:
-    """Where the page's PDF is. For a page of arXiv's, no other version or publisher's copy will do."""
+    """Where the page's PDF is. No other version will do, as it may have other figures under the same captions."""
     if page.arxiv:
         return [Link(_ARXIV_PDF + page.arxiv, is_preprint=True)]
-    if page.url.startswith(_ARXIV_PAGE):
-        return [Link(page.url.replace(_ARXIV_PAGE, _ARXIV_PDF), is_preprint=True)]
-    return [link for link in full_text_links.links(paper) if not link.is_page]
+    if page.is_arxiv_page:
+        return [Link(page.url.replace(ARXIV_PAGE, _ARXIV_PDF), is_preprint=True)]
+    return [link for link in full_text_links.links(paper) if not link.is_preprint]
 
 
 def local_pdf(paper: Paper, page: Document, stored: Iterable[PaperFile]) -> Path | None:
-    """The page's PDF, if it is among the paper's `stored` files or those that its source names."""
+    """The page's PDF, if it is among the paper's `stored` files, or the paper's source names both."""
     urls = {link.url for link in _links(paper, page)}
-    paths = [file.path for file in stored if file.url in urls or not (page.arxiv or page.url)]
-    if not page.arxiv:
-        paths += map(Path, paper.files)
+    paths = [file.path for file in stored if file.url in urls]
+    named = list(map(Path, paper.files))
+    if not page.arxiv and Path(page.path) in named:
+        paths += named
     return next((path for path in paths if path.suffix.lower() == ".pdf" and os.path.isfile(path)), None)
 
 

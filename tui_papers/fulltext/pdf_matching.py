@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
-from tui_papers.fulltext.document import Block, Float, Picture, floats_in
+from tui_papers.fulltext.document import Block, Float, Picture, floats_in, rest_of_float
 from tui_papers.fulltext.float_names import LABEL
 
 _SIMILAR_CAPTION = 70  # percent, for floats of the same number
@@ -71,8 +71,8 @@ def _of_floats(page: Sequence[Block], pdf: Sequence[Block]) -> dict[int, tuple[P
     )
     pictures: dict[int, tuple[Picture, ...]] = {}
     for own, other in _same_floats(ours, theirs):
-        body = _body(page, own)
-        if other.picture and _have_same_numbers(body, _body(pdf, other)):
+        body = rest_of_float(page, own.block)
+        if other.picture and _have_same_numbers(body, rest_of_float(pdf, other.block)):
             pictures |= dict.fromkeys(range(own.block, own.block + len(body)), (other.picture,))
     return pictures
 
@@ -110,14 +110,6 @@ def _same_floats(ours: list[Float], theirs: list[Float]) -> Iterator[tuple[Float
             if is_same:
                 yield own, theirs[at]
                 break
-
-
-def _body(blocks: Sequence[Block], captioned: Float) -> Sequence[Block]:
-    """The float's caption and the blocks that belong to it."""
-    end = captioned.block + 1
-    while end < len(blocks) and blocks[end].name == captioned.name and blocks[end].kind != "caption":
-        end += 1
-    return blocks[captioned.block : end]
 
 
 def _have_same_numbers(own: Sequence[Block], other: Sequence[Block]) -> bool:

@@ -26,9 +26,10 @@ def tasks(state: State) -> Iterator[IdleTask]:
 
         yield from explorer.idle_tasks(state)
     if state.full_text:
-        from tui_papers.ui.fulltext.commands import rendering
+        from tui_papers.ui.fulltext.commands import page_pdf, rendering
 
         yield from rendering.idle_tasks(state, state.full_text)
+        yield from page_pdf.idle_tasks(state, state.full_text)
     if state.full_text and state.full_text.position != state.full_text.saved_position:
         from tui_papers.ui.fulltext.commands.loading import save_position
 

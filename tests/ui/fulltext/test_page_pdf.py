@@ -1,18 +1,38 @@
 """Showing a web page's blocks as printed, from its PDF on a server on loopback."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from tests.downloads.loopback import Reply
 from tests.fulltext import page_and_pdf
-from tests.fulltext.page_and_pdf import BLUE, GREEN, IMAGE_PATH, PDF_PATH, RED, pdf, pdf_requests
+from tests.fulltext.page_and_pdf import (
+    BLUE,
+    GREEN,
+    IMAGE_PATH,
+    PAGE_PATH,
+    PDF_PATH,
+    PROSE,
+    RED,
+    pdf,
+    pdf_requests,
+)
 from tests.samples import write
 from tests.ui.driving import window
 from tests.ui.fulltext.papers import at_cursor
 from tests.ui.fulltext.test_loading import press_until
 from tests.ui.fulltext.test_pictures import colours, shown, with_pictures
+from tui_papers.ui.fulltext.commands import page_pdf
+from tui_papers.ui.fulltext.state import TextRow
 from tui_papers.ui.fulltext.views.frame import placements
+from tui_papers.ui.fulltext.views.viewport import Viewport
+
+
+@pytest.fixture(autouse=True)
+def rests_only_when_told(monkeypatch):
+    """A slow machine must not count as the user resting."""
+    monkeypatch.setattr(page_pdf, "_REST_SECONDS", 3600)
 
 
 @pytest.fixture
@@ -22,8 +42,14 @@ def app(tmp_path, server, pauses):
         yield with_pictures(app.whole())
 
 
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
 def test_the_key_fetches_the_pdf_and_shows_the_block_and_its_page(app, server):
-    start = at_cursor(app.search("controls").enter().back().rest())
+    start = at_cursor(app.search("controls").enter().back())
     assert pdf_requests(server) == []
     assert "as printed · page 2" in app.compact().pane("rule")
     assert shown(app).image.pixels.height < shown(app).image.pixels.width
@@ -81,12 +107,6 @@ def test_one_can_read_on_while_it_loads(app, server):
 def test_an_image_that_is_slow_to_come_does_not_hold_up_the_pdf(app, server):
     server.serve(IMAGE_PATH, Reply(b"\x89PNG" + bytes(99), stop_at=10, stall=True))
     press_until(app, "f", "getting its images")
-
-    async def until(condition):
-        async with asyncio.timeout(30):
-            while not condition():
-                await asyncio.sleep(0.02)
-
     app.run(until(server.stalled.is_set))
     press_until(app, "z", "as printed · figure 1")
     app.run(until(lambda: placements(app.state, 23)))
@@ -95,5 +115,101 @@ def test_an_image_that_is_slow_to_come_does_not_hold_up_the_pdf(app, server):
 
 def test_an_image_that_fails_is_taken_from_the_pdf(app, server):
     server.serve(IMAGE_PATH, Reply(status=404))
-    assert "z gets it from the PDF" in at_cursor(app.filters().rest())
-    assert colours(shown(app.compact()).image.pixels)[0] == RED
+    assert "picture not shown" in at_cursor(app.filters().rest())
+    assert colours(shown(app.rest()).image.pixels)[0] == RED and pdf_requests(server) == [PDF_PATH]
+
+
+def test_a_drawing_that_rests_in_view_comes_from_the_pdf_by_itself(app, server):
+    app.rest().filters().rest().last().first().rest()
+    assert pdf_requests(server) == []  # The drawing was in view, but only in passing.
+    status = app.filters(times=3).pane("status")
+    assert colours(shown(app.rest()).image.pixels)[0] == BLUE
+    assert app.pane("status") == status and not app.state.full_text.printed
+    app.first().rest().last().rest().quit().whole().rest()
+    assert pdf_requests(server) == [PDF_PATH]
+
+
+def test_nothing_is_fetched_for_a_drawing_where_it_could_not_be_shown(app, server):
+    app.last().help().rest().back()
+    app.state.terminal = app.state.terminal._replace(graphics=None)
+    assert "z gets it from the PDF" in app.rest().pane("paper") and pdf_requests(server) == []
+
+
+def test_nothing_is_fetched_for_a_drawing_of_a_saved_page(app, server, tmp_path):
+    (tmp_path / "saved.html").write_text(page_and_pdf.page())
+    app.attach(str(tmp_path / "saved.html")).enter()
+    assert "z gets it from the PDF" in app.last().rest().pane("paper") and pdf_requests(server) == []
+
+
+def test_a_failure_in_the_background_shows_only_at_the_figure_and_only_the_key_tries_again(app, server):
+    server.serve(PDF_PATH, Reply(status=403), pdf())
+    app.last().rest().first().rest().last().rest()
+    assert "403" in app.pane("paper") and "PDF" not in app.pane("status")
+    assert pdf_requests(server) == [PDF_PATH]
+    assert colours(shown(app.filters(times=3).compact()).image.pixels)[0] == BLUE
+
+
+def start_stalled(app, server):
+    """Rest on the drawing, and return once its PDF has begun to come."""
+    server.serve(PDF_PATH, Reply(pdf(), stop_at=10, stall=True), pdf())
+    [(_, start)] = page_pdf.idle_tasks(app.state, app.state.full_text)
+    app.app.put(partial(start, app.window))
+    app.run(until(server.stalled.is_set))
+
+
+def test_escape_goes_back_while_it_loads_in_the_background(app, server):
+    start_stalled(app.filters(times=3), server)
+    assert "getting it from the PDF" in app.pane("paper")
+    press_until(app, "escape", "Owls hunt by ear")
+    server.resume.set()
+    assert not app.send().state.full_text.lacks_pdf and "PDF" not in app.pane("status")
+
+
+def test_the_key_waits_for_the_pdf_that_is_on_its_way(app, server):
+    start_stalled(app.filters(times=3), server)
+    press_until(app, "z", "cancel")
+    server.resume.set()
+    assert "as printed · figure 2" in app.send().pane("rule") and pdf_requests(server) == [PDF_PATH]
+
+
+def test_a_cancelled_pdf_does_not_start_again_by_itself(app, server):
+    server.serve(PDF_PATH, Reply(pdf(), stop_at=10, stall=True))
+    press_until(app.filters(times=3), "z", "Getting the PDF")
+    app.run(until(server.stalled.is_set))
+    assert "z gets it from the PDF" in app.back().rest().pane("paper") and pdf_requests(server) == [PDF_PATH]
+
+
+def test_leaving_stops_it_and_the_paper_gets_it_when_opened_again(app, server):
+    start_stalled(app.filters(times=3), server)
+    assert "PDF" not in app.list().pane("status") and app.app.jobs.running == []
+    assert colours(shown(app.whole().rest()).image.pixels)[0] == BLUE
+
+
+@pytest.mark.parametrize("rows_above", [-1, 0, 1, 3, 4, 8])
+def test_the_text_at_the_cursor_stays_where_it_is_when_the_figures_come(tmp_path, server, pauses, rows_above):
+    page_and_pdf.serve(server)
+    more = "".join(f"<p>Remark {number}. {'Snow falls. ' * 12}</p>" for number in range(30))
+    server.serve(PAGE_PATH, page_and_pdf.page().replace("<p>This sentence about", f"{more}<p>About"))
+    with window(write(tmp_path / "papers.jsonl", [page_and_pdf.RECORD]), size=(80, 24)) as app:
+        full_text = with_pictures(app.whole()).search("Remark 0").enter().back().state.full_text
+        full_text.top = Viewport(app.state, full_text).offset_row(TextRow(full_text.cursor), -rows_above)
+
+        def from_cursor_on():
+            lines = app.pane("paper").split("\n")
+            first = next(row for row, line in enumerate(lines) if "▌" in line)
+            return first, lines[first:]
+
+        app.send()
+        before = from_cursor_on()
+        if rows_above > 1:
+            app.rest()
+        else:  # The drawing is out of view, so it is visited.
+            app.filters(times=3).rest().back()
+        assert not full_text.lacks_pdf and from_cursor_on() == before
+
+
+def test_the_title_is_shown_from_the_pdf_although_a_figure_comes_first(tmp_path, server, pauses):
+    page_and_pdf.serve(server)
+    server.serve(PAGE_PATH, page_and_pdf.page().replace(f"<h2>1 Hearing</h2><p>{PROSE[0]}</p>", ""))
+    with window(write(tmp_path / "papers.jsonl", [page_and_pdf.RECORD]), size=(80, 24)) as app:
+        assert "as printed · page 1" in with_pictures(app.whole()).rest().compact().pane("rule")

@@ -147,7 +147,7 @@ class LoadedText:
 
     def pictures_of(self, index: int) -> tuple[Picture, ...]:
         """The block as printed. The title has no picture of its own, and takes the first in a PDF."""
-        if index == 0 and (first := next(iter(self.block_of_picture), None)) and first.page:
+        if index == 0 and (first := next((each for each in self.block_of_picture if each.page), None)):
             return (first,)
         return self.blocks[index].pictures
 
@@ -192,10 +192,10 @@ class SearchInPaper:
 
 
 @dataclass(eq=False, repr=False)
-class PdfRequest:
-    """The PDF of a web page is on its way. `then` shows what it was wanted for, if the user is still in that place."""
+class PdfLoad:
+    """A web page's PDF on its way. If the user asked for it, `then` shows what was wanted at `cursor` and `printed`."""
 
-    then: Callable[[], object] = lambda: None
+    then: Callable[[], object] | None = None
     cursor: int = 0
     printed: PrintedView | None = None
 
@@ -223,7 +223,9 @@ class FullTextState:
     rendering: PictureRequest | None = None  # the picture that is on its way
     is_rendering_unwanted: bool = False
     printed: PrintedView | None = None
-    pdf_request: PdfRequest | None = None
+    pdf_load: PdfLoad | None = None
+    has_tried_pdf: bool = False  # If so, only a key loads it again.
+    pdf_failure: str = ""  # why the last try failed
     saved_position: ReadingPosition = field(default_factory=ReadingPosition)
     percent_elsewhere: int = 0  # how far the user has read on another machine, if that is further than here
 
@@ -231,6 +233,11 @@ class FullTextState:
     def lacks_pdf(self) -> bool:
         """Whether the text is a web page's, and its PDF would give more pictures."""
         return bool(self.document and self.document.lacks_pdf)
+
+    @property
+    def awaits_pdf(self) -> bool:
+        """Whether the user has asked for the PDF that is on its way, so that Esc cancels it."""
+        return bool(self.pdf_load and self.pdf_load.then)
 
     @property
     def can_return(self) -> bool:

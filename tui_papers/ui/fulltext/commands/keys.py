@@ -14,7 +14,7 @@ from tui_papers.ui.browse.commands.moving import READER_STEP
 from tui_papers.ui.citations.commands import citations
 from tui_papers.ui.dialogs.state import Option, picker
 from tui_papers.ui.drawing.layout import PaneName, size_of
-from tui_papers.ui.fulltext.commands import citing, finding, loading, printed, scrolling
+from tui_papers.ui.fulltext.commands import citing, finding, loading, page_pdf, printed, scrolling
 from tui_papers.ui.fulltext.state import FullTextState, SearchInPaper, links_of
 from tui_papers.ui.fulltext.views.blocks import Highlights, chosen_cells
 from tui_papers.ui.fulltext.views.frame import outline_in_view
@@ -98,8 +98,8 @@ def _escape(window: Window, full_text: FullTextState) -> None:
 
     Otherwise close the paper.
     """
-    if full_text.pdf_request:
-        full_text.pdf_request = None
+    if full_text.awaits_pdf:
+        page_pdf.cancel(window, full_text)
     elif full_text.cited:
         full_text.cited = None
     elif full_text.can_return:

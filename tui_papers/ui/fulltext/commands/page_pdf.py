@@ -1,93 +1,120 @@
 """Give a paper that is read from a web page the pictures of its PDF, in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from tui_papers.core.errors import FullTextError
 from tui_papers.core.progress import Progress
 from tui_papers.fulltext.document import Document
-from tui_papers.ui.fulltext.state import FullTextState, LoadedText, PdfRequest
-from tui_papers.ui.window import Job, Window
+from tui_papers.ui.drawing.layout import PaneName, layout
+from tui_papers.ui.fulltext.commands import finding, scrolling
+from tui_papers.ui.fulltext.state import FullTextState, LoadedText, PdfLoad
+from tui_papers.ui.fulltext.views.pictures import support_of
+from tui_papers.ui.fulltext.views.viewport import Viewport
+from tui_papers.ui.state import State
+from tui_papers.ui.window import IdleTask, Job, Window
+
+_REST_SECONDS = 0.4  # longer than a held key takes to repeat, over SSH too
 
 
 class _Cancelled(Exception):
     """Raised in the job's thread to stop it."""
 
 
+def idle_tasks(state: State, full_text: FullTextState) -> Iterator[IdleTask]:
+    if _is_due(state, full_text):
+        yield _REST_SECONDS, partial(_load_if_due, full_text=full_text)
+
+
+def _is_due(state: State, full_text: FullTextState) -> bool:
+    """Whether a figure in view needs the PDF, which is at the page's own site and has not been tried."""
+    page = full_text.document
+    if full_text.has_tried_pdf or not (page and page.lacks_pdf and page.is_arxiv_page):
+        return False
+    is_shown = state.full_text is full_text and PaneName.PAPER in layout(state) and not full_text.printed
+    return bool(is_shown and support_of(state) and Viewport(state, full_text).has_missing_figure())
+
+
+def _load_if_due(window: Window, full_text: FullTextState) -> None:
+    if _is_due(window.state, full_text):
+        _load(window, full_text)
+
+
 def add_if_local(window: Window, full_text: FullTextState) -> None:
-    """Use the PDF if it is on this machine. If that fails, asking for it will say why."""
-    page, full_texts = full_text.document, window.library.full_texts
-    if not (page and full_texts.has_pdf(full_text.paper, page)):
-        return
-
-    def work(progress: Progress) -> Document | None:
-        def report(*_: object) -> None:
-            progress("", 0, None)  # This stops the job when the app quits, and leaves the footer alone.
-            if full_text.is_cancelled:
-                raise _Cancelled
-
-        try:
-            return full_texts.with_pdf(full_text.paper, page, report)
-        except (_Cancelled, FullTextError):
-            return None
-
-    window.start_job(Job(work, partial(_adopt, full_text), _job(full_text)))
+    """Use the PDF if it is on this machine."""
+    page = full_text.document
+    if (
+        page
+        and window.state.full_text is full_text
+        and window.library.full_texts.has_pdf(full_text.paper, page)
+    ):
+        _load(window, full_text)
 
 
 def request(window: Window, full_text: FullTextState, then: Callable[[], object]) -> None:
     """Get the PDF, and run `then` unless the user has gone on meanwhile. Asking again only replaces `then`."""
-    is_under_way, page = bool(full_text.pdf_request), full_text.document
-    asked = full_text.pdf_request = full_text.pdf_request or PdfRequest()
-    asked.then, asked.cursor, asked.printed = then, full_text.cursor, full_text.printed
-    advice = f"{window.key('back')} cancels"
-    if is_under_way or not page:
-        return
+    load = full_text.pdf_load or _load(window, full_text)
+    load.then, load.cursor, load.printed = then, full_text.cursor, full_text.printed
+
+
+def cancel(window: Window, full_text: FullTextState) -> None:
+    with scrolling.keeping_place(window.state, full_text):
+        full_text.pdf_load = None
+
+
+def _load(window: Window, full_text: FullTextState) -> PdfLoad:
+    """Start the job, which stops when the paper is closed. It shows progress only while the user waits for it."""
+    load, page, advice = PdfLoad(), full_text.document, f"{window.key('back')} cancels"
+    with scrolling.keeping_place(window.state, full_text):
+        full_text.pdf_load, full_text.has_tried_pdf, full_text.pdf_failure = load, True, ""
 
     def work(progress: Progress) -> Document | FullTextError | None:
         def report(label: str, done: int, total: int | None) -> None:
-            if full_text.pdf_request is not asked or full_text.is_cancelled:
+            if full_text.pdf_load is not load or full_text not in window.state.modes:
                 raise _Cancelled
-            progress(
-                f"Getting the PDF ({advice}): {label}" if full_text in window.state.modes else "", done, total
-            )
+            progress(f"Getting the PDF ({advice}): {label}" if load.then else "", done, total)
 
         try:
-            return window.library.full_texts.with_pdf(full_text.paper, page, report)
+            report("", 0, None)
+            return page and window.library.full_texts.with_pdf(full_text.paper, page, report)
         except _Cancelled:
             return None
         except FullTextError as error:
             return error
 
-    window.start_job(Job(work, partial(_finish, window, full_text, asked), _job(full_text)))
+    window.start_job(Job(work, partial(_finish, window, full_text, load), f"PDF of {full_text.paper.id}"))
+    return load
 
 
 def _finish(
-    window: Window, full_text: FullTextState, asked: PdfRequest, outcome: Document | FullTextError | None
+    window: Window, full_text: FullTextState, load: PdfLoad, outcome: Document | FullTextError | None
 ) -> None:
-    if full_text.pdf_request is not asked:
+    if not outcome or full_text.pdf_load is not load or window.state.full_text is not full_text:
         return
-    full_text.pdf_request = None
+    is_waiting = (full_text.cursor, full_text.printed) == (load.cursor, load.printed)
+    with scrolling.keeping_place(window.state, full_text):
+        full_text.pdf_load = None
+        if isinstance(outcome, FullTextError):
+            full_text.pdf_failure = outcome.reason
+        else:
+            _adopt(full_text, outcome)
+    if not load.then:
+        return
     if isinstance(outcome, FullTextError):
         raise outcome
-    is_waiting = (full_text.cursor, full_text.printed) == (asked.cursor, asked.printed)
-    _adopt(full_text, outcome)
-    if not outcome or window.state.full_text is not full_text:
-        return
     if is_waiting and not (window.state.dialog or full_text.search.is_typing):
-        asked.then()
+        load.then()
     else:
         window.show_message(f"The PDF is here: {window.key('compact')} shows any part as printed")
 
 
-def _job(full_text: FullTextState) -> str:
-    return f"PDF of {full_text.paper.id}"
-
-
-def _adopt(full_text: FullTextState, document: Document | None) -> None:
+def _adopt(full_text: FullTextState, document: Document) -> None:
     """Show the same blocks with their new pictures."""
-    if not document:
-        return
     full_text.document = document
     full_text.text = LoadedText((full_text.text.blocks[0], *document.blocks))
     if (printed := full_text.printed) and printed.picture not in full_text.text.block_of_picture:
         full_text.printed = printed._replace(picture=full_text.text.pictures_of(full_text.cursor)[0])
+    search, match = full_text.search, full_text.search.match
+    finding.count(full_text)  # The text of a gap has changed.
+    if match and match.nth < search.counts[match.block]:
+        search.match = match

@@ -152,8 +152,8 @@ def press(window: Window, full_text: FullTextState, printed: PrintedView, key: s
     action = window.state.config.keymap.action(key)
     if command := _COMMANDS.get(key) or _COMMANDS.get(action):
         command(window, full_text, printed)
-    elif action == "back" and full_text.pdf_request:
-        full_text.pdf_request = None
+    elif action == "back" and full_text.awaits_pdf:
+        page_pdf.cancel(window, full_text)
     elif action in ("back", "quit", "compact"):
         full_text.printed = None
     elif action == "open":

@@ -27,7 +27,7 @@ def _next_request(state: State, full_text: FullTextState) -> PictureRequest | No
         wanted += [
             request for request in Viewport(state, full_text).coming_pictures() if request.picture.page
         ]
-    if full_text.pdf_request:  # The site takes one request at a time, and the PDF will have these too.
+    if full_text.pdf_load:  # The site takes one request at a time, and the PDF will have these too.
         wanted = [request for request in wanted if not request.picture.panels]
     return next((request for request in wanted[:_MAX_PICTURES] if request not in full_text.pictures), None)
 
@@ -39,7 +39,7 @@ def idle_tasks(state: State, full_text: FullTextState) -> Iterator[IdleTask]:
     if wanted and not rendering:
         yield 0.03, partial(_render_next, full_text=full_text)
     elif rendering and rendering.picture.panels and not full_text.is_rendering_unwanted:
-        is_in_the_way = wanted.picture.panels != rendering.picture.panels if wanted else full_text.pdf_request
+        is_in_the_way = wanted.picture.panels != rendering.picture.panels if wanted else full_text.pdf_load
         if is_in_the_way:
             yield 0.03, partial(_give_up, full_text=full_text)
 

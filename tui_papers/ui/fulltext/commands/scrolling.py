@@ -5,6 +5,8 @@ would leave the view, and then by a large step, since each scroll redraws the pa
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from tui_papers.ui.dialogs.state import Option, Picker, filter_options
@@ -35,6 +37,29 @@ def fit(state: State, full_text: FullTextState) -> None:
         full_text.top = viewport.offset_row(full_text.top, -empty_rows)
     if full_text.cited or full_text.cursor not in _blocks_in_view(viewport):
         reveal(viewport)
+
+
+@contextmanager
+def keeping_place(state: State, full_text: FullTextState) -> Iterator[None]:
+    """Keep the cursor on its row of the screen while blocks change in height, also for each jump back."""
+    places, before = [*full_text.jumps, (full_text.top, full_text.cursor)], Viewport(state, full_text)
+    # The rows from the top down to the cursor's block or, if that starts above the top, down to its end. A picture
+    # comes before its caption, so a block's text keeps its distance from the end.
+    distances = [
+        sum(map(before.block_height, range(top.block, cursor + (TextRow(cursor) < top)))) - top.row
+        for top, cursor in places
+    ]
+    yield
+    after = Viewport(state, full_text)
+    *full_text.jumps, (full_text.top, _) = (
+        (
+            TextRow(cursor, max(0, after.block_height(cursor) - distance))
+            if TextRow(cursor) < top
+            else after.offset_row(TextRow(cursor), -distance),
+            cursor,
+        )
+        for (top, cursor), distance in zip(places, distances, strict=True)
+    )
 
 
 def _blocks_in_view(viewport: Viewport) -> list[int]:

@@ -297,7 +297,7 @@ def _reading_actions(full_text: FullTextState) -> list[_Hint]:
     if search.match:
         actions += [("note", "next match", 1), ("note_in_editor", "previous", 3)]
     back = "back" if full_text.can_return else "clear" if search.phrase else "list"
-    if full_text.pdf_request:
+    if full_text.awaits_pdf:
         back = "cancel the PDF"
     actions += [("back", back, 0), ("mark_read", "page", 4)]
     actions += [("other_pane", "outline", 1), ("search", "search", 2)]

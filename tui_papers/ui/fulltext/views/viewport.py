@@ -7,6 +7,7 @@ paper draws as fast as a short one.
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+from tui_papers.fulltext.document import has_gap
 from tui_papers.text.descriptions import links
 from tui_papers.ui.drawing.layout import PaneName, paper_margin, size_of
 from tui_papers.ui.drawing.lines import NO_STYLE, Line, clipped, indented, styled_line, wrapped, wrapped_to
@@ -63,12 +64,19 @@ class Viewport:
         document, indent = self.full_text.document, self._indent(request)
         is_online = request.picture.panels and document and document.url
         text = f"… getting its images at the site's pace{self._pdf_advice()}" if is_online else "…"
+        if is_online and self.full_text.pdf_load:
+            text = "… getting it from the PDF"
         return clipped(
             self.styles, styled_line(self.styles, " " * indent + text, self.styles.dim), self.width
         )
 
     def _pdf_advice(self) -> str:
-        return f"; {self._key('compact')} gets it from the PDF" if self.full_text.lacks_pdf else ""
+        full_text, key = self.full_text, self._key("compact")
+        if full_text.pdf_load:
+            return "; getting it from the PDF…"
+        if full_text.pdf_failure:
+            return f"; no PDF: {full_text.pdf_failure}; {key} tries again"
+        return f"; {key} gets it from the PDF" if full_text.lacks_pdf else ""
 
     def _note(self, text: str) -> list[Line]:
         return wrapped(styled_line(self.styles, f"[{text}]", self.styles.dim), self.width)
@@ -91,6 +99,16 @@ class Viewport:
                 if rows := range(request.rows)[first.row : first.row + 1 + len(rest)]:
                     slots.append(Slot(request, rows, self.margin + self._indent(request), y))
         return slots
+
+    def has_missing_figure(self) -> bool:
+        """Whether a part of a figure is in view for which a web page has no image, or one that failed."""
+        for index in dict.fromkeys(row.block for row in self.in_view()):
+            if self.blocks[index].name.startswith("figure"):
+                request = self._request(index)
+                has_failed = request and isinstance(self.full_text.pictures.get(request), str)
+                if has_failed or has_gap(self.blocks, index):
+                    return True
+        return False
 
     def coming_pictures(self) -> list[PictureRequest]:
         """The pictures of this screen and the next."""

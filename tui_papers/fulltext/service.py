@@ -1,45 +1,39 @@
 """`FullTexts`, the library's entry point for reading, fetching, attaching and searching papers' full texts.
 
 The app loads this module just after its first frame to ask `may_open`, so the heavier ones are imported late.
-
-A paper's file is one that the user attached, one that its source names (as a Zotero export does), or one that was
-fetched. Stored files are matched to papers by identity keys, which are hashes of a DOI, title and so on. A "stamp" is
-a value that changes when a file does, and invalidates a cache.
 """
 
-import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_papers.core.errors import AlreadyAttachedError, FullTextError, NoCopyError, SettingsError, cause
+from tui_papers.core.errors import AlreadyAttachedError, FullTextError, SettingsError
 from tui_papers.core.paper import Paper
 from tui_papers.core.progress import Progress, ignore_progress
 from tui_papers.downloads import full_text_links
-from tui_papers.duplicates.identity import Catalogue, same_paper
 from tui_papers.duplicates.versions import is_preprint
 from tui_papers.fulltext import ownership, page_pdfs
-from tui_papers.fulltext.document import (
-    Bitmap,
-    Block,
-    Document,
-    Float,
-    Picture,
-    ReadingPosition,
-    lacks_picture,
+from tui_papers.fulltext.by_name import named_float, read_file
+from tui_papers.fulltext.document import Bitmap, Block, Document, Picture, ReadingPosition, lacks_picture
+from tui_papers.fulltext.failures import (
+    as_full_text_error,
+    as_pdf_error,
+    as_picture_error,
+    damage_notice,
+    short_title,
 )
 from tui_papers.fulltext.file_store import FileStore, PaperFile, copy_atomically
-from tui_papers.fulltext.limits import NoCopy, Unreadable
+from tui_papers.fulltext.limits import Unreadable
 from tui_papers.fulltext.misses import Misses
+from tui_papers.fulltext.paper_files import PaperFiles
 from tui_papers.fulltext.positions import Positions
-from tui_papers.index.matches import term
 from tui_papers.index.reader import Index
 from tui_papers.storage.directories import Directories
 from tui_papers.text import one_line
-from tui_papers.text.descriptions import counted, links
+from tui_papers.text.descriptions import counted
 
 if TYPE_CHECKING:
     from tui_papers.fulltext.fetching import Fetched, Fetcher
@@ -53,13 +47,13 @@ class FullTexts:
     def __init__(self, index: Index, directories: Directories) -> None:
         self._index, self._directories = index, directories
         self._store, self._misses = FileStore(directories.papers), Misses(directories.cache)
+        self._files = PaperFiles(index, self._store, directories.cache)
         self._positions = Positions(directories.state)
         self._background_extraction = threading.Thread()
         # Reference lists held in memory, in case the cache cannot be written.
         self._extracted_references: dict[Path, tuple[str, ...]] = {}
         self._outside_files: dict[str, Path] = {}  # by the ids of papers that the index lacks
-        # Each of these two is a stamp, and the result that was computed under that stamp.
-        self._local_files_cache: tuple[int, dict[str, Path]] | None = None
+        # A stamp, which changes when a file does, and the lists that were computed under it.
         self._reference_lists_cache: tuple[object, dict[str, tuple[str, ...] | None]] | None = None
 
     @cached_property
@@ -81,8 +75,8 @@ class FullTexts:
 
         With `retry`, an open copy is looked for even if a recent search found none.
         """
-        with _as_full_text_error(paper):
-            file = self._file_of(paper) or self._fetch(paper, self._fetcher(retry), progress)[0]
+        with as_full_text_error(paper):
+            file = self._files.best(paper) or self._fetch(paper, self._fetcher(retry), progress)[0]
             return _with_paper_details(self._cache.read(file.path, progress), paper, file)
 
     def read_first_pages(
@@ -91,8 +85,8 @@ class FullTexts:
         """As `read`, but only the first pages if the rest would take time. Also returns whether it is complete."""
         from tui_papers.fulltext.extraction import extract_first_pages
 
-        with _as_full_text_error(paper):
-            if not (file := self._file_of(paper)):
+        with as_full_text_error(paper):
+            if not (file := self._files.best(paper)):
                 file, (_, document, is_complete) = self._fetch(paper, self._fetcher(retry), progress)
             elif cached := self._cache.get(file.path):
                 document, is_complete = cached, True
@@ -116,8 +110,8 @@ class FullTexts:
         for number, paper in enumerate(papers, 1):
             report = partial(_report_step, progress, f"paper {number} of {len(papers)}")
             try:
-                with _as_full_text_error(paper):
-                    file = self._file_of(paper) or self._fetch(paper, fetcher, report)[0]
+                with as_full_text_error(paper):
+                    file = self._files.best(paper) or self._fetch(paper, fetcher, report)[0]
                     document = self._cache.read(file.path, report)
             except FullTextError as error:
                 yield error
@@ -133,7 +127,7 @@ class FullTexts:
                     )
                 missing = "; ".join(filter(None, problems))
                 yield document._replace(
-                    missing_images=missing and one_line(f"{_short_title(paper)}: {missing}")
+                    missing_images=missing and one_line(f"{short_title(paper)}: {missing}")
                 )
 
     def may_open(self, paper: Paper) -> bool:
@@ -141,20 +135,13 @@ class FullTexts:
         may_be_online = full_text_links.can_look_up(paper.original) or full_text_links.links(paper)
         if may_be_online and paper not in self._misses:
             return True
-        with suppress(
-            SettingsError
-        ):  # Opening the paper will say what is wrong with the list of stored files.
-            stored = [
-                file
-                for file in self._store.with_keys(paper.identity)
-                if ownership.may_own(paper.identity, file)
-            ]
-            return _preferred_file(stored, paper.files) is not None
+        with suppress(SettingsError):  # Opening the paper will say what is wrong with the stored files.
+            return self._files.may_have(paper)
         return True
 
     def is_local(self, paper: Paper) -> bool:
         """Whether the paper can be read without the network."""
-        return self._file_of(paper) is not None
+        return self._files.best(paper) is not None
 
     # Pictures
 
@@ -167,14 +154,14 @@ class FullTexts:
         progress: Progress = ignore_progress,
     ) -> Bitmap:
         """One of the document's pictures in few colours, as large as fits in so many pixels. Any thread may call it."""
-        with _as_picture_error():
+        with as_picture_error():
             return self._renderer.render(document, picture, width, height, progress)
 
     def picture_png(
         self, document: Document, picture: Picture, progress: Progress = ignore_progress
     ) -> bytes:
         """One of the document's pictures in full colour, sharp enough to print."""
-        with _as_picture_error():
+        with as_picture_error():
             return self._renderer.png(document, picture, progress)
 
     def is_picture_local(self, document: Document, picture: Picture) -> bool:
@@ -185,24 +172,24 @@ class FullTexts:
 
     def has_pdf(self, paper: Paper, page: Document) -> bool:
         """Whether the document is a web page for which `with_pdf` needs no network."""
-        return page.lacks_pdf and page_pdfs.local_pdf(paper, page, self._stored_files(paper)) is not None
+        return page.lacks_pdf and page_pdfs.local_pdf(paper, page, self._files.stored(paper)) is not None
 
     def with_pdf(self, paper: Paper, page: Document, progress: Progress) -> Document:
         """The paper's web page with the pictures of its PDF, which is fetched and stored unless it is here."""
         path = self._pdf_of(paper, page, progress)
-        with _as_pdf_error():
+        with as_pdf_error():
             return page_pdfs.read(page, path, self._cache, progress)
 
     def with_picture_of(self, paper: Paper, document: Document, name: str, progress: Progress) -> Document:
         """The document, with its PDF's pictures if it is a web page that cannot show the float called `name`."""
-        lacks_it = document.lacks_pdf and lacks_picture(document.blocks, _named(document, name).block)
+        lacks_it = document.lacks_pdf and lacks_picture(document.blocks, named_float(document, name).block)
         if lacks_it or self.has_pdf(paper, document):
             return self.with_pdf(paper, document, progress)
         return document
 
     def _pdf_of(self, paper: Paper, page: Document, progress: Progress) -> Path:
-        with _as_pdf_error():
-            local = page_pdfs.local_pdf(paper, page, self._stored_files(paper))
+        with as_pdf_error():
+            local = page_pdfs.local_pdf(paper, page, self._files.stored(paper))
             return local or page_pdfs.fetch(paper, page, self._fetcher(retry=False), self._store, progress)
 
     # Storing
@@ -216,17 +203,17 @@ class FullTexts:
         from tui_papers.fulltext.pictures.images import copy_all
 
         document = read_file(path, progress)
-        with _as_full_text_error(paper):
+        with as_full_text_error(paper):
             new = PaperFile(self._store.path_for(path, kind_of(path)), paper.identity, is_attached=True)
             with self._store.editing() as files:
-                old = [file for file in self._files_owned_by(paper, files) if file.is_attached]
+                old = [file for file in self._files.owned_by(paper, files) if file.is_attached]
                 if not replace and any(file.path != new.path and file.path.exists() for file in old):
                     raise AlreadyAttachedError(
-                        f"{_short_title(paper)}: a file is attached already; replace it with --force"
+                        f"{short_title(paper)}: a file is attached already; replace it with --force"
                     )
                 copy_atomically(path, new.path)
                 copy_all(document, new.path)
-                self._detach(paper, old, files)
+                self._files.detach(paper, old, files)
                 files.append(new)
             self._cache.put(new.path, document)
         self._positions.forget(paper.id)
@@ -236,9 +223,9 @@ class FullTexts:
 
     def remove(self, paper: Paper) -> bool:
         """Delete the paper's fetched and attached files, and return whether it had any."""
-        with _as_full_text_error(paper), self._store.editing() as files:
-            old = self._files_owned_by(paper, files)
-            self._detach(paper, old, files)
+        with as_full_text_error(paper), self._store.editing() as files:
+            old = self._files.owned_by(paper, files)
+            self._files.detach(paper, old, files)
         return bool(old)
 
     def _fetcher(self, retry: bool) -> "Fetcher":
@@ -259,9 +246,9 @@ class FullTexts:
             new = PaperFile(path, paper.identity, url=fetched.link.url, is_preprint=fetched.link.is_preprint)
             with self._store.editing() as files:
                 copy_atomically(download, path)
-                self._detach(
+                self._files.detach(
                     paper,
-                    [file for file in self._files_owned_by(paper, files) if not file.is_attached],
+                    [file for file in self._files.owned_by(paper, files) if not file.is_attached],
                     files,
                 )
                 files.append(new)
@@ -270,72 +257,11 @@ class FullTexts:
             self._cache.put(path, fetched.document)
         return new, fetched
 
-    # Which file belongs to which paper
-
-    def _file_of(self, paper: Paper) -> PaperFile | None:
-        """The best file on this machine for the paper, flagged as ambiguous if another paper may own it too."""
-        owned = self._stored_files(paper)
-        best = _preferred_file(owned, paper.files)
-        if best in owned and best and len(self._owners(best, paper)) > 1:
-            return best._replace(is_ambiguous=True)
-        return best
-
-    def _stored_files(self, paper: Paper) -> list[PaperFile]:
-        return self._files_owned_by(paper, self._store.with_keys(paper.identity))
-
-    def _files_owned_by(self, paper: Paper, files: list[PaperFile]) -> list[PaperFile]:
-        """The files that belong to the paper."""
-        keys = set(paper.identity.keys)
-        related = (file for file in files if not keys.isdisjoint(file.identity.keys))
-        return [file for file in related if paper.id in (owner.id for owner in self._owners(file, paper))]
-
-    def _owners(self, file: PaperFile, paper: Paper) -> list[Paper]:
-        """The papers that the file belongs to, among the index's and `paper`, which the index may lack."""
-        candidates = {group.id: group.paper() for group in self._index.with_keys(file.identity.keys)}
-        if paper.id not in candidates:  # The index may have it under another id by now.
-            candidates = {
-                other.id: other
-                for other in candidates.values()
-                if not same_paper(other.identity, paper.identity)
-            }
-            candidates[paper.id] = paper
-        return self._owners_among(file, candidates.values())
-
-    def _owners_among(self, file: PaperFile, papers: Iterable[Paper]) -> list[Paper]:
-        def read_text() -> str:
-            with suppress(Unreadable):
-                return self._cache.read(file.path, ignore_progress).text
-            return ""
-
-        return ownership.owners(file, papers, read_text)
-
-    def _detach(self, paper: Paper, old: list[PaperFile], files: list[PaperFile]) -> None:
-        """Take the `old` files from the paper. Any other paper that one of them may belong to keeps it."""
-        for file in old:
-            files.remove(file)
-            others = (owner for owner in self._owners(file, paper) if owner.id != paper.id)
-            files += [file._replace(identity=other.identity, is_ambiguous=True) for other in others]
-
     # Searching
 
     def local_files(self) -> dict[str, Path]:
         """The file of each paper that has one on this machine, by the paper's id."""
-        stamp, index = self._store.stamp(), self._index
-        if not self._local_files_cache or self._local_files_cache[0] != stamp:
-            files = self._store.files()
-            owned: dict[str, list[PaperFile]] = {}
-            related = index.with_keys({key for file in files for key in file.identity.keys})
-            catalogue = Catalogue((group.identity._replace(rivals=()), group.paper()) for group in related)
-            for file in files:
-                for owner in self._owners_among(file, catalogue.find(file.identity)):
-                    owned.setdefault(owner.id, []).append(file)
-            with_named_files = map(index.group, index.addresses(term("facet", "has:file")))
-            named = {group.id: group.record().files for group in with_named_files}
-            best = {
-                paper: _preferred_file(owned.get(paper, []), named.get(paper, ())) for paper in owned | named
-            }
-            self._local_files_cache = stamp, {paper: file.path for paper, file in best.items() if file}
-        return self._local_files_cache[1]
+        return self._files.by_id()
 
     def ids_containing(self, phrase: str) -> list[str]:
         """The ids of the papers on this machine whose text has the phrase, or of all of them if it is empty."""
@@ -379,7 +305,7 @@ class FullTexts:
 
     def include_outside(self, paper: Paper) -> None:
         """Have `reference_lists` cover a paper that is not in the index, if its file is on this machine."""
-        if file := self._file_of(paper):
+        if file := self._files.best(paper):
             self._outside_files[paper.id] = file.path
 
     def _files_with_references(self) -> dict[str, Path]:
@@ -418,59 +344,17 @@ class FullTexts:
 
     def position(self, paper: Paper) -> ReadingPosition:
         """Where the user stopped reading the paper's present file."""
-        file = self._file_of(paper)
+        file = self._files.best(paper)
         return self._positions.get(file.path, paper.id) if file else ReadingPosition()
 
     def save_position(self, paper: Paper, position: ReadingPosition, percent: int = 0) -> None:
         """Store where the user stopped, and how much of the paper that is, if that is known."""
-        if file := self._file_of(paper):
+        if file := self._files.best(paper):
             self._positions.save(file.path, paper.id, position, percent)
 
     def percent_read(self) -> Mapping[str, int]:
         """How much of each begun paper is read, by id, with the paper read last at the end."""
         return self._positions.percents()
-
-
-def read_file(path: Path, progress: Progress) -> Document:
-    """Read a PDF or a saved web page that belongs to no paper."""
-    from tui_papers.fulltext.extraction import extract
-
-    try:
-        document = extract(path, progress)
-    except Unreadable as reason:
-        raise FullTextError(
-            one_line(f"{path}: {reason}; name a PDF with text, or a saved HTML paper")
-        ) from None
-    title = document.title or one_line(path.stem)
-    return document._replace(title=title, path=os.path.abspath(path), notice=_damage_notice(document))
-
-
-def named_png(document: Document, name: str, progress: Progress, warn: Callable[[str], object]) -> bytes:
-    """The float that the user calls `name`, such as "Fig. 3", in full colour."""
-    from tui_papers.fulltext.pictures.renderer import Renderer
-
-    found = _named(document, name)
-    with _as_picture_error(found.name):
-        if not found.picture and document.lacks_pdf:
-            raise Unreadable(
-                "the web page has no image of it; name the paper's PDF, or its id in your library"
-            )
-        if not found.picture:
-            raise Unreadable(
-                f"it was not found {'in the PDF' if document.is_web_page else 'beside its caption'}"
-            )
-        if lacks_picture(document.blocks, found.block):
-            warn(f"the picture is only the part of {found.name} that the web page has as images")
-        return Renderer(Directories.of_user().downloads).png(document, found.picture, progress)
-
-
-def _named(document: Document, name: str) -> Float:
-    from tui_papers.fulltext.float_names import find
-
-    try:
-        return find(document.floats, name)
-    except Unreadable as reason:
-        raise FullTextError(one_line(str(reason))) from None
 
 
 def _report_step(progress: Progress, step: str, label: str, done: int, total: int | None) -> None:
@@ -488,7 +372,7 @@ def _with_paper_details(document: Document, paper: Paper, file: PaperFile) -> Do
     if file.is_ambiguous:
         notice = "This file may belong to another paper with the same title; if so, attach the right one."
     elif document.damage:
-        notice = _damage_notice(document)
+        notice = damage_notice(document)
     elif is_preprint_file and not is_preprint(paper):
         origin = f" ({file.url})" if file.url else ""
         notice = f"This is the preprint{origin}; the published paper may differ."
@@ -499,56 +383,3 @@ def _with_paper_details(document: Document, paper: Paper, file: PaperFile) -> Do
         is_preprint=is_preprint_file,
         notice=one_line(notice),
     )
-
-
-def _damage_notice(document: Document) -> str:
-    return (
-        document.damage
-        and f"This web page is damaged: {document.damage}. Attach or read the paper's PDF instead."
-    )
-
-
-def _preferred_file(stored: list[PaperFile], named: tuple[str, ...]) -> PaperFile | None:
-    """The first file that exists: the latest attached, then one that the source names, then the latest fetched."""
-    attached = [file for file in reversed(stored) if file.is_attached]
-    fetched = [file for file in reversed(stored) if not file.is_attached]
-    in_order = (*attached, *(PaperFile(Path(path)) for path in named), *fetched)
-    return next((file for file in in_order if os.path.isfile(file.path)), None)
-
-
-def _short_title(paper: Paper) -> str:
-    return one_line(paper.title if len(paper.title) < 50 else f"{paper.title[:47].rstrip()}…")
-
-
-@contextmanager
-def _as_full_text_error(paper: Paper) -> Iterator[None]:
-    """Turn a failure into a `FullTextError` that names the paper and the next step."""
-    name = _short_title(paper)
-    try:
-        yield
-    except Unreadable as reason:
-        link = next(iter([*links(paper), paper.pdf]))
-        advice = f"open {link}, or attach a copy" if link else "attach a copy"
-        kind = NoCopyError if isinstance(reason, NoCopy) else FullTextError
-        raise kind(one_line(f"{name}: {reason}; {advice}"), one_line(str(reason))) from None
-    except OSError as error:
-        raise FullTextError(one_line(f"{name}: cannot store it: {cause(error)}; free some space")) from error
-
-
-@contextmanager
-def _as_pdf_error() -> Iterator[None]:
-    try:
-        yield
-    except (Unreadable, OSError) as error:
-        reason = one_line(f"cannot store it: {cause(error)}" if isinstance(error, OSError) else str(error))
-        raise FullTextError(
-            f"Cannot get the paper's PDF, which has this as printed: {reason}", reason
-        ) from None
-
-
-@contextmanager
-def _as_picture_error(name: str = "the picture") -> Iterator[None]:
-    try:
-        yield
-    except Unreadable as reason:
-        raise FullTextError(one_line(f"Cannot show {name}: {reason}"), one_line(str(reason))) from None

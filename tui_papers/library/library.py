@@ -490,7 +490,7 @@ class Library:
     @staticmethod
     def read_file(path: Path, progress: Progress) -> "Document":
         """Read the full text of a PDF or saved web page."""
-        from tui_papers.fulltext.service import read_file
+        from tui_papers.fulltext.by_name import read_file
 
         return read_file(path, progress)
 
@@ -499,7 +499,7 @@ class Library:
         document: "Document", name: str, progress: Progress, warn: Callable[[str], object] = lambda _: None
     ) -> bytes:
         """The figure, table, algorithm or equation called `name`, such as "Fig. 3". Raises `FullTextError`."""
-        from tui_papers.fulltext.service import named_png
+        from tui_papers.fulltext.by_name import named_png
 
         return named_png(document, name, progress, warn)
 

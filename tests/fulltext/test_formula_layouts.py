@@ -6,6 +6,8 @@ from tests.fulltext.test_formulas_and_tables import PROSE, read, unspaced
 from tests.fulltext.test_math_fonts import inline
 from tests.fulltext.typesetting import typeset
 from tui_papers.fulltext.html_math import from_tex
+from tui_papers.fulltext.pdf.bars import with_bars_merged
+from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.fonts import decode_glyphs, font_named, glyph_with_code
 from tui_papers.fulltext.pdf.rows import rows_of
 from tui_papers.fulltext.pdf.words import Word
@@ -63,6 +65,7 @@ def test_rows_without_brackets_or_with_empty_cells_are_marked(formula, package):
         (r"e^{-\left|\frac{n}{s}\right|^2}", r"\usepackage{txfonts}", "e^(−|(n/s)|²)"),
         (r"e^{\sum_i x_i} + y", r"\usepackage{lmodern}", "e^(∑ᵢxᵢ)+y"),
         (r"\left(\frac{\displaystyle\sum_i^n a}{\displaystyle\sum_j^n b}\right)^{p}", "", "((∑ᵢⁿa)/(∑ⱼⁿb))ᵖ"),
+        (r"\frac{\left\|x_{p_1(i)}\right\|}{2}", "", "(∥x_(p₁(i))∥/2)"),
         (r"\text{max\_len} + x_{\text{lr\_decay}}", "", "max_len+x_(lr_decay)"),
         (r"a \not\perp b \models c", "", "a⊥\u0338b⊨c"),
         (r"a \surd\quad b", "", "a√b"),
@@ -128,15 +131,39 @@ def test_a_fraction_of_words_that_stands_alone_keeps_its_bar():
     )
 
 
-def test_a_tables_rule_under_a_heading_is_no_fraction_bar():
-    table = (
-        r"\begin{table}[h]\setlength\tabcolsep{2pt}\caption{Hits.}\begin{tabular}{l@{}c@{ }c@{}}\toprule"
-        r"& \multicolumn{2}{@{}c@{}}{MouseNet-1K}\\\cmidrule{2-3} Model & Acc. & R@10\\\midrule "
-        r"Owl & $7 \pm 1$ & 9\\ Hawk & $6 \pm 2$ & 8\\\bottomrule\end{tabular}\end{table}"
+def test_the_rows_of_a_derivation_come_before_the_short_line_after_it():
+    rows = "".join(rf"&= \prod_k \frac{{\exp(r(x, y_k) + f_{n}(x))}}{{2}}\\" for n in range(4))
+    derivation = (
+        rf"\begin{{align*}} p(t \mid y_1, \dots, y_K, x) {rows} &= 1 \end{{align*}} which ends it all."
     )
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}" + PROSE * 3
-    text = read(typeset(start + table + PROSE * 3 + r"\end{document}")).text
-    assert "MouseNet-1K" in text and "/" not in text
+    start = r"\documentclass{article}\usepackage{amsmath}\begin{document}" + PROSE * 3
+    text = read(typeset(rf"{start}{derivation}\par {PROSE * 3}\end{{document}}")).text
+    assert text.index("f₃") < text.index("which ends")
+
+
+def merged(words, rules):
+    """The texts that these words become, each given with its left and right edge and its baseline."""
+    font = font_named("Times-Roman", False)
+    placed = [Word(text, left, right, y, 10, font, spaced=True) for text, left, right, y in words]
+    return [word.text for word in with_bars_merged(placed, [Box(x0, y, x1, y + 0.4) for x0, x1, y in rules])]
+
+
+@pytest.mark.parametrize(("number", "text"), [("74.2", "74.2"), ("abcd", "bar(abcd)")])
+def test_a_rule_over_a_figure_underlines_the_one_above(number, text):
+    assert merged([(number, 100, 118, 100), ("+", 120, 126, 100)], [(100, 118, 91)]) == [text, "+"]
+
+
+@pytest.mark.parametrize(
+    ("other_rules", "texts"),
+    [
+        ([], ["(Far)/(EM F1)"]),
+        ([(20, 300, 78)], ["Far", "EM", "F1"]),
+        ([(100, 130, 200)], ["Far", "EM", "F1"]),
+    ],
+)
+def test_a_rule_under_a_heading_is_no_fraction_bar_among_a_tables_other_rules(other_rules, texts):
+    words = [("Far", 108, 122, 88), ("EM", 100, 115, 101), ("F1", 119, 130, 101)]
+    assert merged(words, [(100, 130, 92), *other_rules]) == texts
 
 
 @pytest.mark.parametrize(

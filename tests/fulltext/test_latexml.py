@@ -49,6 +49,12 @@ def test_a_listing_keeps_its_indents():
     [
         (r"a\rightthreetimes b", "<mi>a</mi><mo>⋌</mo><mi>b</mi>", "a⋌b"),
         (r"\overline{x+\overline{y}}", "", "overline(x+ȳ)"),
+        (
+            r"\underbrace{a+b}_{\ref{thm:main}}",
+            "<munder><munder><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mo>⏟</mo></munder><mn>1</mn></munder>",
+            "(a+b)₁",
+        ),
+        (r"a=\\b", "", "a = b"),
         (r"\widehat{\frac{a}{b}}", "", "hat(a/b)"),
         (r"\begin{vmatrix}a&amp;b\\c&amp;d\end{vmatrix}", "", "|[a, b; c, d]|"),
     ],

@@ -15,16 +15,17 @@ _LAYOUT_NOISE = (
     r"(?<!\\)%\s*\n|\\(?:displaystyle|textstyle|scriptstyle|leavevmode|nobreak|mathopen|mathclose)\b|\\(?:definecolor"
     r"|pgfsys@color\w*@\w+|color)(?:\[\w*\]|\{[^{}]*\})+"
 )
-# LaTeXML writes drawings and boxes out as TeX's own commands. Its MathML has what they show.
+# LaTeXML writes drawings and boxes out as TeX's commands, and a reference as its key. Its MathML has what they show.
 _TYPESETTERS_CODE = re.compile(
-    r"\\(?:pgf|lxSVG|mathchoice|[hv]box to|[hv]rule|[hv]skip|kern|lower|raise|ooalign|includegraphics|[a-z]*@)"
+    r"\\(?:pgf|lxSVG|mathchoice|[hv]box to|[hv]rule|[hv]skip|kern|lower|raise|ooalign|includegraphics|[a-z]*@"
+    r"|(?:eq|c|C|auto)?ref\b|cite)"
 )
 _ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 # A labelled brace, whose content needs brackets so that the label applies to all of it.
 _LABELLED_BRACE = rf"\\(?:under|over)brace{_ARGUMENT}(?=[_^])"
 _LABEL = r"[_^](?:\((?:[^()]|\([^()]*\))*\)|[A-Za-z]+|\d+|\S)|[²³¹ʰ-ˣᴬ-ᵪᶜᶠᶻⱼ⁰-ₜ*]+"
 # Abstracts have one letter for both forms, but a paper may use them for different things.
-_VARIANTS = {"epsilon": "ϵ", "varrho": "ϱ", "varkappa": "ϰ", "star": "⋆"}
+_VARIANTS = {r"\epsilon": "{ϵ}", r"\varrho": "{ϱ}", r"\varkappa": "{ϰ}", r"\star": "{⋆}"}
 # Group 1 is a relation sign with its labels. The first alternative skips scripts, which stay unspaced.
 _RELATION = r"[_^]\((?:[^()]|\([^()]*\))*\)|(:?[=≠≤≥≈≡∼∝∈∉⊂⊆←→⇒↦](?:" + _LABEL + "){0,2})"
 
@@ -33,7 +34,7 @@ def from_tex(tex: str) -> str:
     """A TeX formula as readable text, with spaces around its relations."""
     tex = re.sub(_LABELLED_BRACE, _bracketed, re.sub(_LAYOUT_NOISE, "", tex))
     tex = re.sub(r"(?<!\\)\$", "", tex)  # around a formula inside a formula's text
-    tex = re.sub(rf"\\({'|'.join(_VARIANTS)})(?![A-Za-z])", lambda macro: f"{{{_VARIANTS[macro[1]]}}}", tex)
+    tex = re.sub(r"\\(?:[A-Za-z]+|.)", lambda macro: _VARIANTS.get(macro[0], macro[0]), tex)
     text = unstyled(
         _underlined(with_bold_spans_as_letters(render_formula(clean(tex).strip(), is_exact=True)))
     )

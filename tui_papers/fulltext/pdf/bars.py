@@ -12,11 +12,13 @@ from tui_papers.fulltext.bold_symbols import BOLD_LETTERS
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.line_text import denominator, join_words, numerator, radicand
+from tui_papers.fulltext.pdf.scripts import SMALLEST_SIZE
 from tui_papers.fulltext.pdf.words import MAX_BARS, Word
 from tui_papers.text.markup.styles import unstyled
 
 LETTER = re.compile(".[\u0300-\u036f\u20d7]*")  # with its accents
 _MAX_BAR_LENGTH, _MAX_UNDERSCORE = 450.0, 8.0
+_DECIMAL = re.compile(r"\d\.\d")
 _OVERLINE, _UNDERLINE = "\u0305", "\u0332"
 
 
@@ -46,8 +48,8 @@ def _merge_at_bar(words: list[Word], bar: Box, rules: list[Box]) -> None:
             words[at] = replace(words[at], text=LETTER.sub(rf"\g<0>{_UNDERLINE}", words[at].text))
         if middle is None or words[middle].baseline - y > 22:
             continue
-        above = _level_with_first(words[run[0] : middle][::-1])[::-1]
-        below = _level_with_first(words[middle : run[-1] + 1])
+        above = _level_with_first(words[run[0] : middle][::-1], least_size=8)[::-1]
+        below = _level_with_first(words[middle : run[-1] + 1], least_size=SMALLEST_SIZE)
         start, end = middle - len(above), middle + len(below)
         before = words[start - 1] if start else None
         if above:
@@ -85,13 +87,15 @@ def _merge_underscore(words: list[Word], bar: Box) -> bool:
     return False
 
 
-def _level_with_first(words: list[Word]) -> list[Word]:
-    """The words up to the first one that is a line away from the first word, and is no script."""
+def _level_with_first(words: list[Word], least_size: float) -> list[Word]:
+    """The words up to the first one that is a line away from the first word. Smaller words are scripts."""
     size, baseline = 0.0, 0.0
     for index, word in enumerate(words):
         if word.size > size + 0.1:
             size, baseline = word.size, word.baseline
-        elif word.size > size - 0.1 and abs(word.baseline - baseline) > 0.95 * size and word.size > 8:
+        elif (
+            word.size > size - 0.1 and abs(word.baseline - baseline) > 0.95 * size and word.size > least_size
+        ):
             return words[:index]
     return words
 
@@ -111,6 +115,8 @@ def _root(sign: Word, below: list[Word], bar: Box, following: list[Word]) -> Wor
 def _overlined(below: list[Word], bar: Box, with_neighbours: list[Word]) -> Word | None:
     """The words with a line over them, if the bar is just above them and as wide. A table's rule is wider."""
     base = max(below, key=lambda word: word.size)
+    if _DECIMAL.search(base.text):  # The bar underlines the figure above it.
+        return None
     slack = 3 if len(below[-1].text) == 1 else 2
     is_as_wide = abs(below[0].left - bar.left) < 1.3 and abs(max(w.right for w in below) - bar.right) < slack
     is_symbol = len(LETTER.findall(base.text)) <= (3 if base.font.italic else 1) or any(
@@ -205,8 +211,8 @@ def _fraction(
     long_words = [w for w in above + below if not w.font.math and re.search("[A-Za-z]{4}", w.text)]
     if len(long_words) > 2 and not (on_axis or fits_exactly):
         return None  # A table's rule may be as wide as the caption over it.
-    figures = [w for w in above + below if re.search(r"\d\.\d", w.text)]
-    if not on_axis and (long_words or len(figures) > 3) and _is_among_table_rules(bar, rules):
+    is_in_formula = any(word.font.math or word.text in ("=", "+") for word in on_axis)
+    if not is_in_formula and _may_be_cells(above + below) and _is_among_table_rules(bar, rules):
         return None
     # Its parts are as large as the fraction in a display, and one size smaller elsewhere.
     largest = max(w.size for w in with_neighbours if abs(w.baseline - y) < 2 * w.size or w is below[0])
@@ -214,6 +220,13 @@ def _fraction(
     text = f"{numerator(above)}/{denominator(below)}{'' if is_certain else UNKNOWN_GLYPH}"
     font = above[0].font._replace(math=True, large=False)
     return Word(text, bar.left, bar.right, y + size / 4, size, font, spaced=False, is_fraction=True)
+
+
+def _may_be_cells(words: list[Word]) -> bool:
+    """Whether the words could be a table's: headings without a formula's letters, or rows of figures."""
+    is_formula = any((w.may_be_math and w.text.isalpha()) or w.text in ("+", "−", "×") for w in words)
+    is_text = not is_formula and any(re.search("[A-Za-z]{2}", word.text) for word in words)
+    return is_text or sum(bool(_DECIMAL.search(word.text)) for word in words) > 3
 
 
 def _is_among_table_rules(bar: Box, rules: list[Box]) -> bool:

@@ -146,7 +146,14 @@ def _find_gutter(items: Sequence[Item]) -> float | None:
     """The left edge of the second column, or None if no gutter runs past all the items."""
     spans = _merge_intervals([(item.box.left, item.box.right) for item in items])
     wide = [left for left, right in spans if right - left > _MIN_COLUMN_WIDTH]
-    return wide[1] if len(wide) > 1 and len(items) > 3 else None
+    if len(wide) < 2 or len(items) <= 3:
+        return None
+    left, right = [i for i in items if i.box.left < wide[1]], [i for i in items if i.box.left >= wide[1]]
+    # The rows of a derivation may all start to the right of a short line of text above or below them.
+    is_display = all(isinstance(item, TextLine) and item.word_share < 0.5 for item in right) and not any(
+        a.box.top < b.box.bottom and b.box.top < a.box.bottom for a in left for b in right
+    )
+    return None if is_display else wide[1]
 
 
 def _group_into_rows(items: Sequence[Item]) -> list[list[Item]]:

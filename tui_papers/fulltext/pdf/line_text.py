@@ -29,7 +29,7 @@ _SCRIPTS = r"(?:[_^](?:\w+|\(\))|[²³¹ʰ-ˣᴬ-ᵪᶜᶠᶻⱼ⁰-ₜ′∗*!\
 _SYMBOL = r"[\d.]+|[^\W\d][\u0300-\u036f]?(?:_\w+|[ᵢ-ᵪⱼ₀-ₜ])*"
 # One factor, in text whose bracketed parts are emptied: a number, a symbol, a function's value or a bracketed part.
 _FACTOR = re.compile(rf"[\d.]+|[√∂∇]?(?:[^\W\d]{_SCRIPTS}(?:\(\))?|(?:exp|log|ln) ?\(\)|\(\){_SCRIPTS})|∂")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|[^|()]*\||‖[^‖]*‖")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|[^|()]*\||[‖∥][^‖∥]*[‖∥]")
 # TeX draws these symbols in pieces.
 _COMPOSED = {"↦→": "↦", "=⇒": "⟹", "⇐⇒": "⟺", "⇐=": "⟸", "−→": "⟶", "←−": "⟵", "←→": "⟷", "↦−→": "⟼",
              "/∈": "∉", "∼=": "≅", ",→": "↪", "↩→": "↪", "←↪": "↩", "ħh": "ℏ",

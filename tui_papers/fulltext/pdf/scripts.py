@@ -31,7 +31,8 @@ def base_word(words: Sequence[Word]) -> Word:
 
 
 def _is_enlarged(word: Word) -> bool:
-    return word.font.large or word.text in OPERATORS
+    """Whether the word is an operator or a bracket, which may be larger than the rest and stand a little lower."""
+    return word.font.large or word.text in OPERATORS or not word.text.strip("()[]{}⟨⟩|‖∣∥")
 
 
 def script_signs(words: Sequence[Word], baseline: float, size: float) -> list[str]:

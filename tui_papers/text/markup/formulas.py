@@ -309,7 +309,11 @@ def _without_stray_separators(atoms: list[_Atom]) -> list[_Atom]:
             needless = (" ", ",", "; ") if atom.kind == "closer" else (" ", ",")
             while kept and kept[-1].text in needless:
                 kept.pop()
-        if atom.text and not (atom.kind == "space" and kept and kept[-1].kind == "separator"):
+        if (
+            atom.text == "; " and kept and kept[-1].text in ("=", "+", "-")
+        ):  # One formula goes on in the next row.
+            kept.append(_SPACE_ATOM)
+        elif atom.text and not (atom.kind == "space" and kept and kept[-1].kind == "separator"):
             kept.append(atom)
     return kept
 

@@ -105,6 +105,8 @@ def _token(element: Element, tag: str) -> str:
 
 def _layout(element: Element, tag: str, parts: list[str]) -> str:
     """The LaTeX for an element that arranges its children, or "" if it only sets them in a row."""
+    if tag in ("munder", "mover") and len(parts) == 2 and parts[1] in ("⏟", "⏞", "︸", "︷"):
+        return f"({parts[0]})"  # The brace's label follows as a script.
     if tag in _SCRIPT_SIGNS:
         return _with_scripts(element, tag, parts)
     if tag == "mfrac" and len(parts) == 2:

@@ -279,3 +279,8 @@ def test_a_table_has_the_image_in_its_first_row_and_is_doubtful():
 def test_a_mention_after_a_line_of_symbols_is_no_caption():
     numbers = r"\noindent\hbox to\linewidth{1.5, 2.5,\hfil 3.5, 4.5,\hfil 5.5 and 6.5, as in}\\"
     assert not paper(rf"{numbers} Figure 1. {PROSE * 2}").floats
+
+
+def test_a_thick_stroke_is_cropped_to_its_ink():
+    document = read(drawn("80 w 150 660 m 450 660 l S " + line("Figure 1: A bar.", 260, 600) + TEXT))
+    assert boxes_of(document) == {"figure 1": pytest.approx((150, 620, 450, 700), abs=3)}

@@ -14,6 +14,7 @@ from tui_papers.fulltext.pdf.boxes import Box, union
 
 _MAX_FORM_PARTS = 1500  # A form with more is taken at its bounds, for speed.
 _MAX_DEPTH = 6
+_THIN = 2.0  # points; the bounds of a thinner path are near enough
 _MAX_CLIP_POINTS = 40  # A clipping path with more is ignored.
 
 
@@ -35,8 +36,11 @@ def inked(item: Any, depth: int = 0) -> Box | None:
     """The box of what the object shows, or None if it shows nothing."""
     kind = raw.FPDFPageObj_GetType(item)
     box: Box | None = bounds(item)
-    if kind == raw.FPDF_PAGEOBJ_PATH and _is_white(item):
-        return None
+    if kind == raw.FPDF_PAGEOBJ_PATH:
+        if _is_white(item):
+            return None
+        if box and min(box.width, box.height) > _THIN:
+            box = _straight_stroke(item) or box
     if (
         kind == raw.FPDF_PAGEOBJ_FORM
         and depth < _MAX_DEPTH
@@ -57,6 +61,22 @@ def _inked_by_form(form: Any, depth: int) -> Box | None:
         if not (box and box.contains(bounds(part))) and (more := inked(part, depth + 1)):
             box = union([box or more, more])
     return box and Box(*matrix.on_rect(*box))
+
+
+def _straight_stroke(path: Any) -> Box | None:
+    """The box of a path that is one level or upright stroke, as XeTeX draws rules. Its bounds are twice as thick."""
+    if raw.FPDFPath_CountSegments(path) != 2:
+        return None
+    x0, y0, x1, y1, width, matrix = c_float(), c_float(), c_float(), c_float(), c_float(), raw.FS_MATRIX()
+    raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, 0), x0, y0)
+    raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, 1), x1, y1)
+    is_level, is_upright = y0.value == y1.value, x0.value == x1.value
+    if is_level == is_upright or not raw.FPDFPageObj_GetStrokeWidth(path, width):
+        return None
+    raw.FPDFPageObj_GetMatrix(path, matrix)
+    line = union(Box(x.value, y.value, x.value, y.value) for x, y in ((x0, y0), (x1, y1)))
+    stroke = line.padded(0, width.value / 2) if is_level else line.padded(width.value / 2, 0)
+    return Box(*pypdfium2.PdfMatrix.from_raw(matrix).on_rect(*stroke))
 
 
 def _is_white(path: Any) -> bool:

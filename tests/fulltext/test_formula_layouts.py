@@ -10,6 +10,7 @@ from tui_papers.fulltext.pdf.bars import with_bars_merged
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.fonts import decode_glyphs, font_named, glyph_with_code
 from tui_papers.fulltext.pdf.rows import rows_of
+from tui_papers.fulltext.pdf.symbol_fonts import unmask_symbols
 from tui_papers.fulltext.pdf.words import Word
 
 WITHOUT_UNICODE = r"\usepackage{amssymb}\pdfgentounicode=0"  # as pdfTeX wrote PDFs until 2021
@@ -118,6 +119,25 @@ def test_an_unknown_symbol_that_hangs_from_its_origin_keeps_its_row():
     words = [Word(sign, x, x + 10, y, 10, font, spaced=True) for sign, x, y, font in drawn]
     assert rows_of(words) == [words]
     assert rows_of(words[1:]) == [words[1:]]
+
+
+def test_a_function_stands_apart_from_a_variable_of_the_text_font():
+    assert shown(r"y = \sin t", "mathptmx") == "y = sin t"
+
+
+def test_letters_that_word_has_doubled_are_single_and_marked():
+    doubled = "".join(rf"\pdfglyphtounicode{{tfm:cmmi10/{name}}}{{D835 DC47 D835 DC47}}" for name in "TP")
+    assert inline("TP + xx", doubled + r"\pdfglyphtounicode{tfm:cmmi10/x}{D835 DC65}") == "T[?]T[?]+xx"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "texts"),
+    [(["¼", "ð", "Þþ", "j"], ["=", "(", ")+", "\ufffd"]), (["Þór", "and", "¼"], ["Þór", "and", "¼"])],
+)
+def test_a_publishers_symbol_font_has_signs_where_a_text_font_has_icelandic_letters(drawn, texts):
+    words = [Word(text, 0, 5, 100, 10, font_named("AdvP4C4E74", False), spaced=True) for text in drawn]
+    unmask_symbols(words)
+    assert [word.text for word in words] == texts
 
 
 def test_an_underscore_survives_in_prose():

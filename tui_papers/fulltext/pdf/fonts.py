@@ -76,7 +76,7 @@ def font_named(full_name: str, is_italic: bool) -> Font:
     bold = bold and "Blackboard" not in name
     encoding = encoding_of(name)
     large, is_slanted = encoding.endswith("large symbols"), (italic or is_italic) and not math
-    may_be_symbols = bool(re.search(r"Adv(?!TT|OT)|Pi(?![a-z])", name))
+    may_be_symbols = bool(re.search(r"Adv(?!TT|OT)|Pi(?![a-z])|^TeXCMMaths", name))
     return Font(re.sub(r"\+\w+$", "", name), bold, is_slanted, mono, math, large, encoding, may_be_symbols)
 
 

@@ -179,7 +179,8 @@ class _LineWriter:
             style = self._style if word.font.math else _font_style(word.font)
             if style != self._style and self._style:
                 pieces.append(END[self._style])
-            if word.font.math or self._last_script or (self._last and self._last.font.math):
+            last = self._last
+            if word.font.math or self._last_script or (last and (last.font.math or last.text in _FUNCTIONS)):
                 is_spaced = self._is_spaced_in_formula(word, gap)
                 if word.is_fraction and self._needs_brackets(
                     word, words[index] if index < len(words) else next_script

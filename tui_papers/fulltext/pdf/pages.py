@@ -19,10 +19,10 @@ from pypdfium2 import raw
 from tui_papers.fulltext import limits
 from tui_papers.fulltext.bold_symbols import in_plain_letters
 from tui_papers.fulltext.document import Picture
-from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.limits import Unreadable
 from tui_papers.fulltext.pdf import ink
 from tui_papers.fulltext.pdf.boxes import Box, union
+from tui_papers.fulltext.pdf.symbol_fonts import unmask_symbols
 from tui_papers.fulltext.pdf.words import Word, WordReader, turns_needed
 from tui_papers.text import one_line
 
@@ -88,20 +88,11 @@ def read_pages(path: Path, report_page: Callable[[int, int], None], max_pages: i
             page = pdf[number]
             pages += _read_upright(page, number + 1)
             page.close()
-        _mark_disguised_symbols(pages)
+        unmask_symbols([word for page in pages for word in page.words])
         return PdfContents(*_title_and_bookmarks(pdf), pages)
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise Unreadable("it is encrypted" if is_locked else "it is a damaged PDF") from None
-
-
-def _mark_disguised_symbols(pages: list[PdfPage]) -> None:
-    """Mark the glyphs of publishers' symbol fonts, which give "5" for "=". Such a font never draws a word."""
-    words = [word for page in pages for word in page.words if word.font.may_be_symbols]
-    text_fonts = {word.font for word in words if len(word.text) > 1}
-    for word in words:
-        if word.font not in text_fonts and word.text.isascii():
-            word.text = UNKNOWN_GLYPH
 
 
 def _read_upright(page: Any, number: int) -> list[PdfPage]:

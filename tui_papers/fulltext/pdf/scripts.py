@@ -64,7 +64,7 @@ def _continues(first: Word, word: Word, rise: float, size: float) -> bool:
         return True
     shift = abs(word.baseline - first.baseline) / size
     if word.size > 1.1 * first.size:  # a bracket or an operator that has no smaller size
-        return shift < 0.12 < abs(rise) and (word.is_fraction or not word.text[0].isalnum())
+        return shift < 0.12 and not -0.18 < rise < 0.12 and (word.is_fraction or not word.text[0].isalnum())
     return shift < _MAX_NESTED_SHIFT and abs(rise) > 0.02 and first.size < SMALLEST_SIZE
 
 

@@ -54,6 +54,7 @@ _MISNAMED = {
                  "ϵϱϖ↗↘↖↙↠↞↩↪◯", strict=True)),
     "CMMI|.*[TP]XB?MI|.*MathB?MI": {"⊲": "▷", "⊳": "◁"},
     "(?i)MSAM|[tp]xb?sya$|MathDesign.*SymbolA": dict(zip("⇔⇒⊜≪≫⊖◮◭", "⇇⇉≗⋘⋙⊝▶◀", strict=True)),
+    "MathDesign.*SymbolA": {"⇋": "⇌", "⇌": "⇋"},
     "(?i)MSBM|[tp]xb?syb$|MathDesign.*SymbolB": dict(zip("κ\u05d2≅≿≾", "ϰℷ≊\ufffd\ufffd", strict=True)),
 }  # fmt: skip
 

@@ -47,6 +47,7 @@ _LACKED = {
 }
 MAX_BARS = 400  # on a page; a page with more shows a chart
 _MAX_BAR_LENGTH = 150.0
+_LETTER_TWICE = re.compile("(\ud835[\udc00-\udfff]|[\U0001d400-\U0001d7ff])(\\1)")
 _PHIS = frozenset("φϕ")
 _THREE_LETTERS = re.compile("[a-z]{3}")
 
@@ -201,6 +202,11 @@ class WordReader:
     def _decoded(self, start: int, end: int, font: Font) -> str:
         """The characters that the glyphs between these indexes show, with their accents."""
         drawn = self._math_glyphs(start, end, font) if font.math else self.glyphs[start:end]
+        if font.math and len(drawn) > 1 and (doubled := self._doubled(start, end)):
+            return (
+                decode_glyphs("".join(g for at, g in enumerate(drawn, start) if at not in doubled), font)
+                + UNKNOWN_GLYPH
+            )
         if not self._has_tex_codes:
             drawn = "".join(UNKNOWN_GLYPH if is_code(glyph) else glyph for glyph in drawn)
         if self._accents.keys().isdisjoint(range(start, end)):
@@ -209,6 +215,20 @@ class WordReader:
         return decode_glyphs(
             "".join(glyph.replace("ı", "i") + mark for glyph, mark in marks if mark is not None), font
         )
+
+    def _doubled(self, start: int, end: int) -> set[int]:
+        """The indexes of the second copies of maths letters.
+
+        Word maps a glyph to two copies of a letter, and that may be the first letter of its name: "TP" gives "TTTT".
+        """
+        box_of = self._text_page.get_charbox
+        pairs = _LETTER_TWICE.finditer(self.glyphs, start, end)
+        return {
+            at
+            for pair in pairs
+            if box_of(pair.start()) == box_of(pair.start(2))
+            for at in range(*pair.span(2))
+        }
 
     def _cut(self, span: _Span, style: _Style, bar_ends: list[float]) -> list[_Span]:
         """Split a word where a bar over it starts or ends. TeX draws the "πσ" of "√(2π)σ" in one go."""

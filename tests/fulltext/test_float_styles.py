@@ -129,11 +129,16 @@ def test_a_page_with_few_lines_loses_its_line_numbers_too():
 
 
 def test_a_watermark_is_no_part_of_a_figure():
-    mark = "0.9 g 100 520 400 200 re f 0 g "
+    mark = "0.9 g 100 370 400 350 re f 0 g "
     last = mark + "250 600 100 60 re S " + line("Figure 1: A wood.", 250, 580) + TEXT
     assert boxes_of(read(drawn(*[mark + TEXT] * 5, last))) == {
         "figure 1": pytest.approx((250, 600, 350, 660), abs=4)
     }
+
+
+def test_figures_in_the_same_place_on_every_page_are_no_watermark():
+    pages = ("150 560 300 150 re S " + line(f"Figure {n}: A wood.", 250, 540) + TEXT for n in range(1, 8))
+    assert [bool(found.picture) for found in read(drawn(*pages)).floats] == [True] * 7
 
 
 def test_a_figure_has_all_its_rows_of_plots_with_their_titles():

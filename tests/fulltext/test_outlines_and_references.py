@@ -65,3 +65,14 @@ def test_numbered_headings_in_small_capitals_need_no_text_after_them():
         rf"{SECTIONS}\section{{More Results}}\section{{More Samples}}\section{{Proofs}}{TEXT}", style
     )
     assert [name for _, name in outline(document)[4:]] == ["5 MORE RESULTS", "6 MORE SAMPLES", "7 PROOFS"]
+
+
+def test_an_appendixs_title_may_stand_under_its_letter():
+    heading = r"\begin{center}\scshape Appendix A\\ Two Proofs\end{center}"
+    assert outline(paper(SECTIONS + heading + TEXT))[-1][1] == "APPENDIX A TWO PROOFS"
+
+
+def test_small_print_among_the_first_references_does_not_hide_them():
+    entry = r"\noindent\hangindent1em Ada Moss, Bo Fern and Cy Reed. On owls and their ways by night. 2020.\par "
+    document = paper(rf"{SECTIONS}\section*{{References}}{entry}{{\scriptsize {PROSE * 16}\par}}{entry * 5}")
+    assert len(document.references) == 6

@@ -15,6 +15,7 @@ from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.words import Word
 
 _EDGE_FRACTION = 0.14  # of a page's height, at its top and bottom
+_MIN_COVERED_WORDS = 40  # by a watermark
 _PAGE_NUMBER = r"(?i)(?:page )?[-–]? ?(?:\d{1,5}|[ivx]{1,4})(?: ?(?:of|/) ?\d{1,4})? ?[-–]?"
 
 
@@ -126,24 +127,34 @@ def without_running_heads(pages: list[PdfPage], lines: list[list[TextLine]]) -> 
 
 
 def drop_running_drawings(pages: list[PdfPage]) -> None:
-    """Drop the rules and logos that most pages have near their top or bottom, and what nearly all have anywhere."""
+    """Drop the rules and logos that most pages have near their top or bottom, and a watermark behind their text."""
 
     def place(box: Box) -> tuple[int, int, int]:
         return round(box.top), round(box.height), round(box.width)
 
-    counts: Counter[tuple[int, int, int]] = Counter()
-    for page in pages:
-        counts.update(set(map(place, (*page.rules, *page.pictures, *page.rotated_text))))
-    edge = _EDGE_FRACTION * pages[0].height if pages else 0
-    running = {
-        (top, height, width)
-        for (top, height, width), count in counts.items()
-        if count >= max(3, len(pages) / 2)
-        and (count >= max(6, 0.8 * len(pages)) or top + height < edge or top > pages[0].height - edge)
-    }
-    for page in pages if running else ():
-        for boxes in (page.rules, page.pictures, page.rotated_text):
-            boxes[:] = [box for box in boxes if place(box) not in running]
+    def is_furniture(box: Box, page: PdfPage) -> bool:
+        edge = _EDGE_FRACTION * page.height
+        if box.bottom < edge or box.top > page.height - edge:
+            return True
+        covered = (
+            w for w in page.words if box.top < w.baseline < box.bottom and box.left < w.left < box.right
+        )
+        return len(pages) > 5 and box.height > 100 and sum(1 for _ in covered) > _MIN_COVERED_WORDS
+
+    drawings = [
+        {place(box): box for box in (*page.rules, *page.pictures, *page.rotated_text)} for page in pages
+    ]
+    counts, least = Counter(where for own in drawings for where in own), max(3, len(pages) / 2)
+    counts = Counter(
+        where
+        for page, own in zip(pages, drawings, strict=True)
+        for where, box in own.items()
+        if counts[where] >= least and is_furniture(box, page)
+    )
+    if running := {where for where, count in counts.items() if count >= least}:
+        for page in pages:
+            for boxes in (page.rules, page.pictures, page.rotated_text):
+                boxes[:] = [box for box in boxes if place(box) not in running]
 
 
 def _text_area(pages: list[PdfPage], lines: list[list[TextLine]]) -> tuple[float, float]:

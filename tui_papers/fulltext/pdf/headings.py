@@ -210,7 +210,8 @@ def _join_wrapped(passages: list[Passage], body: BodyStyle) -> None:
             is_close = 0 < first.baseline - last.baseline < 1.45 * last.size and (
                 _appearance(a) == _appearance(b) or is_smaller_capitals
             )
-            if is_close and _stands_out(a, body) and not _SECTION_NUMBER.match(b.text) and len(a.text) > 20:
+            is_unfinished = len(a.text) > 20 or re.fullmatch("APPENDIX [A-Z]", a.text)
+            if is_close and is_unfinished and _stands_out(a, body) and not _SECTION_NUMBER.match(b.text):
                 a.lines, b.lines = a.lines + b.lines, []
     passages[:] = [passage for passage in passages if passage.lines or passage.block]
 

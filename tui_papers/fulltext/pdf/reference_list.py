@@ -44,7 +44,8 @@ def _split_into_entries(passages: list[Passage], start: int, min_dated: int, bod
     lines = [line for passage in passages[start:end] for line in passage.lines]
     if not lines:
         return False
-    size = Counter(line.size for line in lines[:20]).most_common(1)[0][0]
+    dated = [line for line in lines if _YEAR.search(line.text)]  # A stray table may stand among the first.
+    size = Counter(line.size for line in (dated[:10] or lines)).most_common(1)[0][0]
     list_passages = [p for p in passages[start:end] if p.lines and abs(p.lines[0].size - size) < 0.7]
     entries = [
         Passage("reference", entry)

@@ -73,6 +73,8 @@ def test_an_appendixs_title_may_stand_under_its_letter():
 
 
 def test_small_print_among_the_first_references_does_not_hide_them():
-    entry = r"\noindent\hangindent1em Ada Moss, Bo Fern and Cy Reed. On owls and their ways by night. 2020.\par "
+    entry = (
+        r"\noindent\hangindent1em Ada Moss, Bo Fern and Cy Reed. On owls and their ways by night. 2020.\par "
+    )
     document = paper(rf"{SECTIONS}\section*{{References}}{entry}{{\scriptsize {PROSE * 16}\par}}{entry * 5}")
     assert len(document.references) == 6

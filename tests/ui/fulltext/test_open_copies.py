@@ -44,3 +44,7 @@ def test_the_footer_offers_the_whole_paper_only_where_it_can_open(app, server):
     assert OFFER not in app.read().pane("status")
     assert OFFER in app.attach().paste(str(PAGE)).enter().quit().pane("status")
     assert server.requests == []
+
+
+def test_a_paper_without_a_link_offers_a_web_search_in_its_place(app):
+    assert "o search the web" in app.search("corks").enter().whole().pane("status")

@@ -119,6 +119,18 @@ def test_an_image_that_fails_is_taken_from_the_pdf(app, server):
     assert colours(shown(app.rest()).image.pixels)[0] == RED and pdf_requests(server) == [PDF_PATH]
 
 
+def test_an_image_that_came_damaged_is_taken_from_the_pdf_each_time(app, server):
+    server.serve(IMAGE_PATH, b"\x89PNG" + bytes(99))
+    assert colours(shown(app.filters().rest().rest()).image.pixels)[0] == RED
+    assert colours(shown(app.quit().whole().rest()).image.pixels)[0] == RED
+    assert pdf_requests(server) == [PDF_PATH]
+
+
+def test_a_match_in_a_caption_comes_into_view_with_its_whole_figure(app):
+    app.last().search("face of a barn").enter()
+    assert shown(app).rows == range(shown(app).image.rows)
+
+
 def test_a_drawing_that_rests_in_view_comes_from_the_pdf_by_itself(app, server):
     app.rest().filters().rest().last().first().rest()
     assert pdf_requests(server) == []  # The drawing was in view, but only in passing.

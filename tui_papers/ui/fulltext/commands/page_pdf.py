@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from tui_papers.core.errors import FullTextError
+from tui_papers.core.errors import FullTextError, PapersError
 from tui_papers.core.progress import Progress
 from tui_papers.fulltext.document import Document
 from tui_papers.ui.drawing.layout import PaneName, layout
@@ -68,7 +68,7 @@ def _load(window: Window, full_text: FullTextState) -> PdfLoad:
     with scrolling.keeping_place(window.state, full_text):
         full_text.pdf_load, full_text.has_tried_pdf, full_text.pdf_failure = load, True, ""
 
-    def work(progress: Progress) -> Document | FullTextError | None:
+    def work(progress: Progress) -> Document | PapersError | None:
         def report(label: str, done: int, total: int | None) -> None:
             if full_text.pdf_load is not load or full_text not in window.state.modes:
                 raise _Cancelled
@@ -79,7 +79,7 @@ def _load(window: Window, full_text: FullTextState) -> PdfLoad:
             return page and window.library.full_texts.with_pdf(full_text.paper, page, report)
         except _Cancelled:
             return None
-        except FullTextError as error:
+        except PapersError as error:
             return error
 
     window.start_job(Job(work, partial(_finish, window, full_text, load), f"PDF of {full_text.paper.id}"))
@@ -87,20 +87,20 @@ def _load(window: Window, full_text: FullTextState) -> PdfLoad:
 
 
 def _finish(
-    window: Window, full_text: FullTextState, load: PdfLoad, outcome: Document | FullTextError | None
+    window: Window, full_text: FullTextState, load: PdfLoad, outcome: Document | PapersError | None
 ) -> None:
     if not outcome or full_text.pdf_load is not load or window.state.full_text is not full_text:
         return
     is_waiting = (full_text.cursor, full_text.printed) == (load.cursor, load.printed)
     with scrolling.keeping_place(window.state, full_text):
         full_text.pdf_load = None
-        if isinstance(outcome, FullTextError):
-            full_text.pdf_failure = outcome.reason
+        if isinstance(outcome, PapersError):
+            full_text.pdf_failure = outcome.reason if isinstance(outcome, FullTextError) else str(outcome)
         else:
             _adopt(full_text, outcome)
     if not load.then:
         return
-    if isinstance(outcome, FullTextError):
+    if isinstance(outcome, PapersError):
         raise outcome
     if is_waiting and not (window.state.dialog or full_text.search.is_typing):
         load.then()
@@ -108,10 +108,26 @@ def _finish(
         window.show_message(f"The PDF is here: {window.key('compact')} shows any part as printed")
 
 
+def replace_failed_images(window: Window, full_text: FullTextState) -> None:
+    """Show the PDF's picture in place of each of the page's images that has turned out to be damaged."""
+    if (page := full_text.document) and page.pdf_path and window.state.full_text is full_text:
+        with scrolling.keeping_place(window.state, full_text):
+            _adopt(full_text, page)
+
+
 def _adopt(full_text: FullTextState, document: Document) -> None:
-    """Show the same blocks with their new pictures."""
-    full_text.document = document
-    full_text.text = LoadedText((full_text.text.blocks[0], *document.blocks))
+    """Show the same blocks with their new pictures, leaving out the page's images that have failed."""
+    failed = {
+        wanted.picture.panels for wanted, outcome in full_text.pictures.items() if isinstance(outcome, str)
+    } - {()}
+    blocks = (
+        block._replace(pictures=block.pictures[1:])
+        if len(block.pictures) > 1 and block.pictures[0].panels in failed
+        else block
+        for block in document.blocks
+    )
+    full_text.document = document._replace(blocks=tuple(blocks))
+    full_text.text = LoadedText((full_text.text.blocks[0], *full_text.document.blocks))
     if (printed := full_text.printed) and printed.picture not in full_text.text.block_of_picture:
         full_text.printed = printed._replace(picture=full_text.text.pictures_of(full_text.cursor)[0])
     search, match = full_text.search, full_text.search.match

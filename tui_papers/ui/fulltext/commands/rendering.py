@@ -5,6 +5,7 @@ from functools import partial
 
 from tui_papers.core.errors import FullTextError
 from tui_papers.core.progress import Progress
+from tui_papers.ui.fulltext.commands import page_pdf
 from tui_papers.ui.fulltext.state import FullTextState, PictureRequest
 from tui_papers.ui.fulltext.views.frame import slots
 from tui_papers.ui.fulltext.views.pictures import support_of
@@ -70,13 +71,19 @@ def _render_next(window: Window, full_text: FullTextState) -> None:
             return None
         return cell_image(bitmap, request.columns, request.rows, request.support, request.background)
 
-    def done(outcome: CellImage | str | None) -> None:
-        full_text.rendering = None
-        if outcome:
-            in_view = {slot.request for slot in slots(window.state, full_text)}
-            for old in set(list(full_text.pictures)[:-_MAX_PICTURES]) - in_view:
-                del full_text.pictures[old]
-            full_text.pictures[request] = outcome
-
     full_text.rendering, full_text.is_rendering_unwanted = request, False
-    window.start_job(Job(work, done, background="pictures"))
+    window.start_job(Job(work, partial(_finish, window, full_text, request), background="pictures"))
+
+
+def _finish(
+    window: Window, full_text: FullTextState, request: PictureRequest, outcome: CellImage | str | None
+) -> None:
+    """Keep the picture, or the reason why it failed. An outcome of None means that it was given up."""
+    full_text.rendering = None
+    if outcome:
+        in_view = {slot.request for slot in slots(window.state, full_text)}
+        for old in set(list(full_text.pictures)[:-_MAX_PICTURES]) - in_view:
+            del full_text.pictures[old]
+        full_text.pictures[request] = outcome
+    if isinstance(outcome, str):
+        page_pdf.replace_failed_images(window, full_text)

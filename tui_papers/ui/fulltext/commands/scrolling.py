@@ -14,7 +14,7 @@ from tui_papers.ui.drawing.layout import PaneName, layout
 from tui_papers.ui.fulltext.state import FullTextState, TextRow
 from tui_papers.ui.fulltext.views.blocks import chosen_cells
 from tui_papers.ui.fulltext.views.frame import outline_label, section_of
-from tui_papers.ui.fulltext.views.pictures import support_of
+from tui_papers.ui.fulltext.views.pictures import is_figure, support_of
 from tui_papers.ui.fulltext.views.viewport import Viewport
 from tui_papers.ui.state import State
 from tui_papers.ui.window import Notice, Window
@@ -70,12 +70,14 @@ def _blocks_in_view(viewport: Viewport) -> list[int]:
 
 
 def reveal(viewport: Viewport) -> None:
-    """Bring the chosen match or citation into view, or else the cursor's first row."""
+    """Bring the chosen match or citation into view, or else the cursor's first row. A caption brings its figure."""
     full_text = viewport.full_text
     cells = chosen_cells(viewport.lines(full_text.cursor))
     target = TextRow(full_text.cursor, cells[0][0] if cells else 0)
     if target not in viewport.in_view():
         full_text.top = viewport.offset_row(target, -(viewport.height // 3))
+        if is_figure(viewport.blocks[target.block]) and target.row < viewport.height:
+            full_text.top = min(full_text.top, TextRow(target.block))
 
 
 def _repeats(window: Window) -> range:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from rich.cells import cell_len
 
 from tui_papers.fulltext.document import Mention
-from tui_papers.text.descriptions import byline
+from tui_papers.text.descriptions import byline, links
 from tui_papers.ui.drawing.highlighting import input_line
 from tui_papers.ui.drawing.layout import PaneName, layout, size_of
 from tui_papers.ui.drawing.lines import (
@@ -230,11 +230,12 @@ def hints(state: State, full_text: FullTextState) -> list[_Hint]:
     """The footer's keys, each with its label and its rank. The highest ranks are dropped first if they do not fit."""
     if full_text.search.is_typing:
         return [("enter", "to the text", 0), ("up down", "other matches", 1), ("esc", "cancel", 0)]
+    opening = "open the link" if links(full_text.paper) or full_text.paper.pdf else "search the web"
     if full_text.failure:
-        actions = [("open", "open the link", 1), ("attach", "attach a file", 1), ("read", "try again", 2)]
+        actions = [("open", opening, 1), ("attach", "attach a file", 1), ("read", "try again", 2)]
         actions += [*_finish_action(full_text), ("back", "list", 0)]
     elif not full_text.text.blocks:
-        actions = [("back", "cancel", 0), ("list", "browse meanwhile", 1), ("open", "open the link", 2)]
+        actions = [("back", "cancel", 0), ("list", "browse meanwhile", 1), ("open", opening, 2)]
     elif full_text.printed:
         return _printed_hints(state, full_text, full_text.printed)
     elif full_text.cited:
@@ -281,8 +282,8 @@ def _citation_actions(cited: ChosenCitation) -> list[_Hint]:
 def _block_actions(full_text: FullTextState) -> list[_Hint]:
     """The keys for the links and pictures of the block under the cursor, and for the paper's figures."""
     block, actions = full_text.text.blocks[full_text.cursor], []
-    if links := links_of(block):
-        actions.append(("read", links[0].name if isinstance(links[0], Mention) else "citation", 2))
+    if first := next(iter(links_of(block)), None):
+        actions.append(("read", first.name if isinstance(first, Mention) else "citation", 2))
     if block.pictures or full_text.lacks_pdf:
         actions.append(("compact", "as printed", 1 if block.name or block.is_doubtful else 5))
     if full_text.cursor in full_text.text.captioned:

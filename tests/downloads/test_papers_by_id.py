@@ -42,6 +42,8 @@ def titles(library):
         (SICI, [f"doi:{SICI}"]),
         ("10.1000/a,b", ["doi:10.1000/a%2Cb"]),
         ("doi:10.1000/a,10.1000/b; https://doi.org/10.1000/A,", ["doi:10.1000/a,10.1000/b"]),
+        ("1911.05722, 2305.18290v2", ["arxiv:1911.05722,2305.18290v2"]),
+        ("1999.12345", []),
         ("12345678", ["pmid:12345678"]),
         ("PMID: 7, 08", ["pmid:7,8"]),
         ("https://pubmed.ncbi.nlm.nih.gov/7/?from=x www.ncbi.nlm.nih.gov/pubmed/8", ["pmid:7,8"]),

@@ -35,6 +35,8 @@ _ID = re.compile(
     )(?![\w/])[\s,;."'>\])]*+""",
     re.I | re.X,
 )
+# In a file, this could be any decimal number, so it counts only when it is typed.
+_BARE_ARXIV_ID = re.compile(r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?")
 _BULLET = re.compile(r"(?:\d{1,5}[.)]|[-*•])\s+")
 _Id = tuple[str, str]  # a source's prefix, and the id
 
@@ -46,6 +48,8 @@ def escaped_doi(doi: str) -> str:
 
 def in_text(text: str) -> list[str]:
     """The sources for a text that is nothing but ids; otherwise none."""
+    if all(map(_BARE_ARXIV_ID.fullmatch, parts := re.split(r"[\s,;]+", text.strip()))):
+        return ["arxiv:" + ",".join(parts)]
     return _source_specs(_ids(text))
 
 

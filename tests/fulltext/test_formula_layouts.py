@@ -140,6 +140,11 @@ def test_a_publishers_symbol_font_has_signs_where_a_text_font_has_icelandic_lett
     assert [word.text for word in words] == texts
 
 
+def test_a_sign_that_starts_a_row_is_no_bullet():
+    rows = r"\begin{aligned} L &= f(x) \\ &\quad - \frac{1}{n} g(x) \\ &\quad \circ h(x) \\ &- \mathrm{Var}(x) \end{aligned}"
+    assert unspaced(shown(rows)).replace("\n", "") == "L=f(x)−(1/n)g(x)◦h(x)−Var(x)"
+
+
 def test_an_underscore_survives_in_prose():
     start = r"\documentclass{article}\begin{document}" + PROSE * 3
     assert "the train_fine set" in read(typeset(start + r"It is the train\_fine set.\end{document}")).text

@@ -12,7 +12,6 @@ from tui_papers.fulltext.bold_symbols import BOLD_LETTERS
 from tui_papers.fulltext.doubts import UNKNOWN_GLYPH
 from tui_papers.fulltext.pdf.boxes import Box
 from tui_papers.fulltext.pdf.line_text import denominator, join_words, numerator, radicand
-from tui_papers.fulltext.pdf.scripts import SMALLEST_SIZE
 from tui_papers.fulltext.pdf.words import MAX_BARS, Word
 from tui_papers.text.markup.styles import unstyled
 
@@ -49,7 +48,7 @@ def _merge_at_bar(words: list[Word], bar: Box, rules: list[Box]) -> None:
         if middle is None or words[middle].baseline - y > 22:
             continue
         above = _level_with_first(words[run[0] : middle][::-1], least_size=8)[::-1]
-        below = _level_with_first(words[middle : run[-1] + 1], least_size=SMALLEST_SIZE)
+        below = _level_with_first(words[middle : run[-1] + 1], least_size=6.5)
         start, end = middle - len(above), middle + len(below)
         before = words[start - 1] if start else None
         if above:

@@ -17,6 +17,7 @@ from tui_papers.fulltext.pdf.scripts import OPERATORS
 from tui_papers.text.cleaning import to_nfc
 from tui_papers.text.markup.styles import unstyled
 
+_OPERATOR_SIGNS = "+−×·⋅∙◦∘⋆∗⊗⊕⊙"  # A row of a formula may start with one.
 RELATION_SIGN = re.compile("[=≤≥≈∼∈←→∝<>]")
 
 
@@ -56,6 +57,13 @@ def adjoins(line: TextLine, formula: TextLine, body: BodyStyle) -> bool:
         abs(line.baseline - formula.baseline) / body.size,
     )
     has_sign = bool(RELATION_SIGN.search(line.text)) or any(word.font.large for word in line.words)
+    if (
+        line.text[0] in _OPERATOR_SIGNS
+        and line.baseline > formula.baseline
+        and not line.is_prose
+        and indent > 2
+    ):
+        return distance < 3.2
     is_numbered_by_it = formula.baseline > line.baseline and not split_equation_number(formula)[0]
     if has_sign and line.word_share < 0.5 and (indent > 0.3 or is_numbered_by_it):
         return distance < 3.2

@@ -15,7 +15,8 @@ from tui_papers.fulltext.pdf.floats import Float
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
 
-BULLET = re.compile(r"[•◦▪■●‣∙·⋆–−-] |[•◦▪●]")
+# A line may also start with a formula's minus or dot, so those count only before a word.
+BULLET = re.compile(r"[•◦▪■●‣–-] |[•◦▪●]|[∙·⋆−] (?=[A-Z][a-z]|[a-z]{2,} [a-z]{2})")
 NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,2}|[a-z])\.) ")
 _MAX_BOXES = 50
 _SENTENCE_END = re.compile(r"(?:[.?!:。][\"”’')\]]*[⁰¹²³⁴-⁹,]*|[□∎■])$")

@@ -245,7 +245,9 @@ def _blocks(passage: Passage, join: LineJoiner) -> Iterator[Block]:
         return
     patterns = {"item": (BULLET, NUMBERING), "reference": (reference_list.LABEL,)}.get(kind, ())
     if label_match := next(filter(None, (pattern.match(text) for pattern in patterns)), None):
-        label = "•" if label_match.re is BULLET else label_match[0].strip()
+        label = label_match[0].strip()
+        if label_match.re is BULLET and label not in "−·∙◦⋆":  # These stay, in case they are a formula's.
+            label = "•"
         marked = re.sub(r"[^\x01-\x15]", "", marked, count=label_match.end())
     elif kind == "paragraph" and passage.lines[0].page < 2 and (opening := re.match(_ABSTRACT_LABEL, text)):
         yield Block("heading", "Abstract", level=1)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from tui_papers.fulltext.pdf.words import Word
 
 SCRIPT_RATIO = 0.86  # the usual largest size of a script, relative to its line's
-SMALLEST_SIZE = 6.5  # points; below it, a script is as large as its base
+SMALLEST_SIZE = 6.9  # points; below it, a script is as large as its base
 OPERATORS = "∑∏∫⋃⋂⋀⋁⨁⨂⨀⨄⨆∐"
 _MAX_NESTED_SHIFT = 0.36  # between a script and its own scripts; a superscript is further from a subscript
 

@@ -141,8 +141,11 @@ def test_a_publishers_symbol_font_has_signs_where_a_text_font_has_icelandic_lett
 
 
 def test_a_sign_that_starts_a_row_is_no_bullet():
-    rows = r"\begin{aligned} L &= f(x) \\ &\quad - \frac{1}{n} g(x) \\ &\quad \circ h(x) \\ &- \mathrm{Var}(x) \end{aligned}"
-    assert unspaced(shown(rows)).replace("\n", "") == "L=f(x)−(1/n)g(x)◦h(x)−Var(x)"
+    rows = r"L &= f(x) \\ &\quad - \frac{1}{n} g(x) \\ &\quad \circ h(x) \\ &- \mathrm{Var}(x)"
+    assert (
+        unspaced(shown(rf"\begin{{aligned}}{rows}\end{{aligned}}")).replace("\n", "")
+        == "L=f(x)−(1/n)g(x)◦h(x)−Var(x)"
+    )
 
 
 def test_an_underscore_survives_in_prose():
@@ -204,3 +207,10 @@ def test_a_rule_under_a_heading_is_no_fraction_bar_among_a_tables_other_rules(ot
 )
 def test_a_web_pages_formula_keeps_its_meaning(tex, text):
     assert from_tex(tex) == text
+
+
+def test_the_left_side_of_an_equation_is_no_appendix_letter():
+    rows = r"\begin{align*} L &= \operatorname{asinh} x \\ &+ \frac{1}{n} \sum_i x_i \end{align*}"
+    start = r"\documentclass{article}\usepackage{amsmath,times}\begin{document}" + PROSE * 3
+    document = read(typeset(start + r"\par " + PROSE * 3 + rows + PROSE * 3 + r"\end{document}"))
+    assert [block.text for block in document.blocks if block.kind == "heading"] == []

@@ -16,7 +16,8 @@ from tui_papers.fulltext.pdf.passages import Passage
 
 # Groups: the number, such as "2.1", "B" or "IV", and the punctuation after it.
 _SECTION_NUMBER = re.compile(
-    r"(?:(?i:appendix) )?((?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}|[IVX]{1,5})([.):]?) (?:\| )?(?=[^\sa-z]|[\w-]+[A-Z])"
+    r"(?:(?i:appendix) )?((?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}|[IVX]{1,5})([.):]?) (?:\| )?"
+    r"(?=[^\sa-z=≤≥≈∼∈←]|[\w-]+[A-Z])"
 )
 _FIRST_SECTION_NAMES = r"abstract|summary|introduction|background"
 _USUAL_NAME = re.compile(

@@ -72,7 +72,6 @@ def extract(path: Path, progress: Progress, max_pages: int = limits.MAX_PAGES) -
 
 
 def _extract_in_child(progress: Progress, kind: str, path: str, max_pages: int) -> bytes:
-    from tui_papers.fulltext.citations import linked
     from tui_papers.fulltext.float_names import with_mentions
 
     if kind == "html":
@@ -83,7 +82,11 @@ def _extract_in_child(progress: Progress, kind: str, path: str, max_pages: int) 
         from tui_papers.fulltext.pdf.reading import read_pdf
 
         document = read_pdf(Path(path), partial(progress, _LABEL), max_pages)
-    stored = blocks.dumps(blocks.with_heading_numbers_as_labels(with_mentions(linked(document)))).encode()
+    if document.references:  # The first pages seldom have any, and should not wait for this import.
+        from tui_papers.fulltext.citations import linked
+
+        document = linked(document)
+    stored = blocks.dumps(blocks.with_heading_numbers_as_labels(with_mentions(document))).encode()
     if len(stored) > limits.MAX_TEXT:
         raise Unreadable(f"its text is larger than the limit of {limits.MAX_TEXT >> 20} MB")
     return stored

@@ -108,3 +108,48 @@ def test_slanted_headings_make_a_table_doubtful():
         rf"\begin{{tabular}}{{lcc}}\hline {head}\hline Owl & 1 & 2\\ Auk & 3 & 4\\\hline\end{{tabular}}"
     )
     assert table.is_doubtful
+
+
+def divided(low, high, *, falls=True):
+    """A cell with a diagonal, drawn in the order of the package diagbox, which may not be installed."""
+    stroke = "0 24 m 80 0 l S" if falls else "0 0 m 80 24 l S"
+    low, high = rf"\raisebox{{3pt}}{{{low}}}", rf"\raisebox{{15pt}}{{{high}}}"
+    names = r"\rlap{%s}\hfill%s" % ((low, high) if falls else (high, low))
+    return rf"\raisebox{{-9pt}}{{\hbox to 80bp{{\pdfliteral{{0.4 w {stroke}}}{names}\vrule height 24pt width 0pt}}}}"
+
+
+@pytest.mark.parametrize(
+    ("corner", "text"),
+    [
+        (divided("Bird", "Snow"), r"Bird \ Snow"),
+        (divided("$k$", "Snow depth"), r"k \ Snow depth"),
+        (divided("Bird", "Snow", falls=False), "Snow / Bird"),
+    ],
+)
+def test_a_header_cell_that_a_diagonal_divides_is_one_cell(corner, text):
+    table = table_of("lcc", f"{corner} & Low & High", r"Owl & 1.5 & 2.5\\ Auk & 3.5 & 4.5")
+    assert (table.header_rows, table.rows[:2]) == (1, ((text, "Low", "High"), ("Owl", "1.5", "2.5")))
+
+
+def test_a_header_cell_with_two_diagonals_makes_a_table_doubtful():
+    corner = r"\pdfliteral{0.4 w 0 15 m 40 -9 l S}" + divided("Bird", "Snow")
+    rows = r"Owl & 1.5 & 2.5\\ Auk & 3.5 & 4.5\\"
+    [table] = tables_of(
+        rf"\begin{{tabular}}{{lcc}}\hline {corner}&Low&High\\\hline {rows}\hline\end{{tabular}}"
+    )
+    assert table.is_doubtful
+
+
+@pytest.mark.parametrize("seed", [15, 226, 231, 244, 249, 303, 318, 399])
+def test_narrow_gutters_titles_and_wrapped_sentences_are_never_wrong_without_a_mark(seed):
+    assert "wrong" not in verdicts(seed)
+
+
+def test_a_table_that_is_captioned_as_a_figure_is_read_though_its_rules_differ():
+    rows = r"Owl & 1.5 & 2.5\\ Auk & 3.5 & 4.5\\ Elf & 5.5 & 6.5"
+    figure = rf"\begin{{tabular}}{{lcc}}Bird & Low & High\\\hline {rows}\end{{tabular}}\caption{{Owls.}}"
+    text = rf"\begin{{figure}}[t]\centering {figure}\end{{figure}}{PROSE * 9}"
+    [table] = of_kind(
+        read(typeset(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")), "table"
+    )
+    assert (table.name, table.rows[:2]) == ("figure 1", (("Bird", "Low", "High"), ("Owl", "1.5", "2.5")))

@@ -96,12 +96,23 @@ def _has_columns(lines: list[TextLine]) -> bool:
     return len(lines) > 1 and sum(len(line.cells) > 2 for line in lines) > len(lines) / 2
 
 
+def _is_only_ruled(page: PdfPage, lines: list[TextLine]) -> bool:
+    """Whether these lines have a rule among them and no drawing, as a table has that is captioned as a figure."""
+    box = union(map(extent, lines))
+    drawings = (drawn for drawn in page.pictures if drawn.width > 2.5)  # Thinner ones are upright rules.
+    return any(box.overlaps(rule) and rule.width > 0.8 * box.width for rule in page.rules) and not any(
+        map(box.overlaps, drawings)
+    )
+
+
 def _contents(caption: Caption, page: PdfPage, lines: list[TextLine], frames: list[Box]) -> Iterator[Block]:
     """The text in a caption's region, as blocks."""
     if caption.kind == "algorithm":
         yield listing(lines) if lines else gap("algorithm")
     elif caption.kind == "table":
         yield from _tables(page, lines, frames)
+    elif _has_columns(lines) and len(frames) < 2 and _is_only_ruled(page, lines):
+        yield table(lines, page)
     else:
         for frame in frames:
             if _has_columns(inside := [line for line in lines if holds(frame, line)]):

@@ -165,10 +165,13 @@ def subcaption_owners(
 
 def split_between_frames(lines: list[TextLine], frames: list[Box]) -> list[TextLine]:
     """Split the lines that run through frames which stand side by side."""
-    for first, second in permutations(frames, 2):
-        if first.right < second.left + 2 and first.gaps(second)[1] < 0:
-            middle = (first.right + second.left) / 2
-            lines = [part for line in lines for part in _split_at(line, middle)]
+    middles = {
+        (first.right + second.left) / 2
+        for first, second in permutations(frames, 2)
+        if first.right < second.left + 2 and first.gaps(second)[1] < 0
+    }
+    for middle in sorted(middles):
+        lines = [part for line in lines for part in _split_at(line, middle)]
     return lines
 
 

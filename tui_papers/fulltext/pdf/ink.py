@@ -63,9 +63,14 @@ def _inked_by_form(form: Any, depth: int) -> Box | None:
     return box and Box(*matrix.on_rect(*box))
 
 
+def is_one_stroke(item: Any) -> bool:
+    """Whether the object is a path that is one straight line."""
+    return bool(raw.FPDFPath_CountSegments(item) == 2)
+
+
 def _straight_stroke(path: Any) -> Box | None:
     """The box of a path that is one level or upright stroke, as XeTeX draws rules. Its bounds are twice as thick."""
-    if raw.FPDFPath_CountSegments(path) != 2:
+    if not is_one_stroke(path):
         return None
     x0, y0, x1, y1, width, matrix = c_float(), c_float(), c_float(), c_float(), c_float(), raw.FS_MATRIX()
     raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, 0), x0, y0)

@@ -30,6 +30,7 @@ _MAX_STAMP_OBJECTS = 12  # text objects that proceedings add around a wrapped pa
 _MIN_SIDEWAYS_WORDS = 12
 _MAX_WORDS_IN_HEADS = 40  # of a sideways page's header and footer, which stay upright
 _MAX_DASH_LENGTH, _MIN_DASHES = 9.0, 5
+_MIN_DIAGONAL = 4.0  # points, across and down
 _CAPTION_WORD = re.compile(r"Figure|Fig\.|Table|FIGURE|FIG\.|TABLE|Algorithm|Listing")
 
 
@@ -41,6 +42,7 @@ class PdfPage:
     words: list[Word] = field(default_factory=list)  # in the order in which they are drawn
     rules: list[Box] = field(default_factory=list)  # the horizontal ones
     pictures: list[Box] = field(default_factory=list)
+    diagonals: list[Box] = field(default_factory=list)  # the pictures that are one slanted line
     rotated_words: int = 0  # how many words do not run from left to right
     rotated_text: list[Box] = field(default_factory=list)
     rotated_spellings: dict[Box, str] = field(
@@ -236,6 +238,8 @@ class _PageReader:
                 is_rule = box.height < 2.5 < box.width or box.height < 0.7 < box.width - 1  # or a small "_"
                 (self._page.rules if is_rule else self._page.pictures).append(box)
                 self._page.drawing_order[box] = len(self._page_text_objects)
+                if min(box.width, box.height) > _MIN_DIAGONAL and ink.is_one_stroke(item):
+                    self._page.diagonals.append(box)
 
     def _has_caption(self, objects: list[Any]) -> bool:
         """Whether a caption starts in one of these objects. The forms beside it are then figures."""

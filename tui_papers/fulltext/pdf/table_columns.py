@@ -16,7 +16,7 @@ from tui_papers.fulltext.pdf.words import Word
 
 _WIDE_GAP = 0.95  # ems; only justified text has wider spaces
 NARROW_GAP = 0.36  # ems; most fonts' spaces are narrower
-# Computer Modern and its successors have wider spaces below 9 points, and their names state the size.
+# Computer Modern and its successors have wider spaces in bold and below 9 points, and their names state the size.
 _COMPUTER_MODERN = re.compile("CM|SF|LM|EC|MS")
 _NORMAL_SIZE = re.compile(r"(?:9|1\d)(?:00|95)?(?!\d)")
 _NUMBER = re.compile(r"[−+-]?[\d.,]*\d%?")
@@ -86,8 +86,9 @@ def _widest_space(before: Word, after: Word) -> float:
         return 0.65
     if _are_numbers(before, after):
         return NARROW_GAP
-    is_small = _COMPUTER_MODERN.match(font.name) and not _NORMAL_SIZE.search(font.name)
-    space = 0.44 if is_small or font.bold or font.italic else NARROW_GAP
+    is_wide = _COMPUTER_MODERN.match(font.name) and (font.bold or not _NORMAL_SIZE.search(font.name))
+    is_remark = after.text.startswith("(") and _NUMBER.fullmatch(before.text)  # as in "9.1 (+0.2)"
+    space = 0.44 if is_wide or is_remark or font.italic else NARROW_GAP
     return space + 0.12 if before.text.endswith(_STOPS) else space
 
 

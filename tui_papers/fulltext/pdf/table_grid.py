@@ -56,6 +56,11 @@ class Cell:
         return bool(_NUMBER.match(self.pieces[0].text))
 
     @property
+    def is_measurement(self) -> bool:
+        """Whether it is a number with decimals. A header may have whole numbers."""
+        return self.is_number and "." in self.text
+
+    @property
     def is_bold(self) -> bool:
         words = [word for piece in self.pieces for word in piece.words]
         if self.is_number:  # Often only the mean of "9.1 ± 0.2" is bold.
@@ -74,8 +79,8 @@ class Row:
 
     @property
     def has_figures(self) -> bool:
-        """Whether it has measurements, which a header's whole numbers and words are not."""
-        return sum(cell.is_number and "." in cell.text for cell in self.cells) > len(self.cells) / 3
+        """Whether a good part of its cells are measurements."""
+        return sum(cell.is_measurement for cell in self.cells) > len(self.cells) / 3
 
 
 def grid_of(lines: list[TextLine], rules: list[Box]) -> tuple[list[Row], list[Column]]:

@@ -42,16 +42,19 @@ def header_rows_of(rows: list[Row], full_rules: list[float]) -> int:
     if (
         first_figures > count
         and (is_ruled_off or not is_ruled_between(rows[count - 1], rows[count], full_rules))
-        and all(
-            len(row.cells) > 2 and all(cell.text.strip("(#")[:1].isalpha() for cell in row.cells)
-            for row in rows[count:first_figures]
-        )
+        and all(len(row.cells) > 2 and all(map(_is_name, row.cells)) for row in rows[count:first_figures])
     ):
         return first_figures
     if count == 1 and len(rows) > 2 and not is_ruled_between(rows[0], rows[1], full_rules):
         groups_columns = len(rows[0].cells) < len(rows[1].cells) - 1
         return 2 if groups_columns and not any(cell.is_number for cell in rows[1].cells) else 1
     return count
+
+
+def _is_name(cell: Cell) -> bool:
+    """Whether a cell has words that are no sentence."""
+    text = cell.text
+    return text.strip("(#")[:1].isalpha() and not (text.endswith(".") and text.count(" ") > 1)
 
 
 def widen_headings(row: Row, below: Row, columns: list[Column], rules: list[Box]) -> None:

@@ -13,6 +13,7 @@ from tui_papers.fulltext.pdf.line_text import join_words
 from tui_papers.fulltext.pdf.lines import TextLine
 from tui_papers.fulltext.pdf.pages import PdfPage
 from tui_papers.fulltext.pdf.table_columns import NARROW_GAP, Column
+from tui_papers.fulltext.pdf.table_corners import add_corner, take_corner
 from tui_papers.fulltext.pdf.table_grid import Cell, Row, grid_of, is_ruled_between
 from tui_papers.fulltext.pdf.table_headers import header_rows_of, widen_headings
 from tui_papers.fulltext.pdf.table_labels import add_turned_labels
@@ -34,13 +35,16 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
     """
     box = union(line.box._replace(right=line.right) for line in lines)
     rules = [rule for rule in page.rules if box.padded(0, 9).overlaps(rule)][:_MAX_RULES]
-    rows, columns = grid_of(lines, rules)
+    diagonals = [*filter(box.overlaps, page.diagonals)]
+    plain_lines, corner = take_corner(lines, diagonals)
+    rows, columns = grid_of(plain_lines, rules)
     if sum(len(row.cells) == 1 and row.cells[0].first == 0 for row in rows) > 0.6 * len(rows):
         is_text = sum(line.is_prose for line in lines) > len(lines) / 3
         if is_text or len(columns) == 1:
             return listing(lines)._replace(is_doubtful=not is_text)
     area = union([box, *(rule for rule in rules if rule.width < box.width + 60)]).padded(12, 4)
     has_all_labels = add_turned_labels(area, page, rows, columns)
+    has_all_labels &= add_corner(corner, rows, columns) if corner else not diagonals
     full_rules = _full_rules(rules, columns)
     rows = _with_wrapped_cells_joined(rows, columns, full_rules, min_length=_LONG_CELL)
     header_rows = header_rows_of(rows, full_rules)
@@ -48,11 +52,13 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         if at < header_rows - 1 or (at > header_rows and _repeats_header(rows[at : at + 3])):
             widen_headings(row, below, columns, rules)
     for row, below in pairwise(rows[header_rows:]):
-        _widen_title(row, below, columns)
+        _widen_title(row, below, columns, box)
     is_doubtful = (
         any(map(_is_misaligned, rows))
-        or any(map(_has_run_together, rows[max(0, header_rows - 1) :]))
+        or any(_has_run_together(row, []) for row in rows[max(0, header_rows - 1) :])
+        or any(_has_run_together(row, below.cells) for row, below in pairwise(rows[:header_rows]))
         or any(_has_stray_cell(row, columns) for row in rows[header_rows:])
+        or _has_split_column(rows[:header_rows], columns)
         or (not header_rows and rows[0].has_figures)
         or _has_drawings(box, lines, page)
         or not has_all_labels
@@ -66,7 +72,7 @@ def _repeats_header(rows: list[Row]) -> bool:
     """Whether these are two rows of headings and one of figures, as where a table starts again."""
     if len(rows) < 3 or len(rows[0].cells) >= len(rows[1].cells) or not rows[2].has_figures:
         return False
-    return not any(cell.is_number and "." in cell.text for row in rows[:2] for cell in row.cells)
+    return not any(cell.is_measurement for row in rows[:2] for cell in row.cells)
 
 
 def _block(rows: list[Row], width: int) -> Block:
@@ -94,11 +100,12 @@ def _full_rules(rules: list[Box], columns: list[Column]) -> list[float]:
     return sorted(height for height, right in reach.items() if right > columns[-1].middle)
 
 
-def _widen_title(row: Row, below: Row, columns: list[Column]) -> None:
+def _widen_title(row: Row, below: Row, columns: list[Column], box: Box) -> None:
     """Give all the columns to a row's only cell, if it is a title for the rows below."""
     cell = row.cells[0]
-    is_centred = abs(cell.middle - (columns[0].left + columns[-1].right) / 2) < cell.size
-    may_be_title = len(columns) > 3 or (len(columns) == 3 and below.has_figures)
+    middles = (columns[0].left + columns[-1].right) / 2, (box.left + box.right) / 2  # A heading may overhang.
+    is_centred = any(abs(cell.middle - middle) < cell.size for middle in middles)
+    may_be_title = len(columns) > 3 or (len(columns) == 3 and any(c.is_measurement for c in below.cells[1:]))
     if len(row.cells) == 1 and (
         cell.first < cell.last or (is_centred and may_be_title and not cell.is_number)
     ):
@@ -114,12 +121,12 @@ def _is_misaligned(row: Row) -> bool:
     )
 
 
-def _has_run_together(row: Row) -> bool:
-    """Whether a cell over several columns has a gap that may be a narrow gutter between two cells."""
+def _has_run_together(row: Row, subheadings: list[Cell]) -> bool:
+    """Whether a cell over several columns, but over no subheading, has a gap that may be a gutter between two cells."""
     return len(row.cells) > 1 and any(
         b.left - a.right > NARROW_GAP * cell.size and not a.font.mono and not a.text.endswith(",")
         for cell in row.cells
-        if cell.first < cell.last
+        if cell.first < cell.last and not any(cell.first <= below.first <= cell.last for below in subheadings)
         for a, b in pairwise(cell.pieces[0].words)
     )
 
@@ -129,6 +136,16 @@ def _has_stray_cell(row: Row, columns: list[Column]) -> bool:
     return len(row.cells) > 1 and any(
         max(columns[cell.first].left - cell.right, cell.left - columns[cell.last].right) > cell.size
         for cell in row.cells
+    )
+
+
+def _has_split_column(header: list[Row], columns: list[Column]) -> bool:
+    """Whether a column without a heading is only a space away from the one before it, of which it may be a part."""
+    cells = [cell for row in header for cell in row.cells]
+    headed = {at for cell in cells for at in range(cell.first, cell.last + 1)}
+    return bool(cells) and any(
+        at not in headed and column.left - before.right < 0.6 * cells[0].size
+        for at, (before, column) in enumerate(pairwise(columns), 1)
     )
 
 
@@ -190,7 +207,8 @@ def _continues(start: Cell, rest: Cell, column: Column) -> bool:
     is_wrapped = is_full and rest.first > 0 and " " in start.text
     if word.text[0].islower() or word.text[0] == "(":
         return end.text.endswith(LINE_END_HYPHEN) or len(start.text) > 25 or is_wrapped
-    return is_wrapped and len(start.text) > 20 and start.text.count(" ") > 2
+    spaces = start.text.count(" ")
+    return is_wrapped and (spaces > 1 if start.text.endswith(".") else spaces > 2 and len(start.text) > 20)
 
 
 def listing(lines: list[TextLine]) -> Block:

@@ -34,6 +34,8 @@ def pair_across_pages(pages: list[PdfPage], parts: list[PageParts]) -> None:
                     if is_free and (box := _lone_drawing(pages[other], parts[other])):
                         pictures = pages[other].pictures_of(box)
                         claimed.add(other)
+                        lines = parts[other][0]
+                        lines[:] = [line for line in lines if line.is_prose or not box.contains(extent(line))]
                         break
             floats[at] = caption._replace(block=caption.block._replace(pictures=pictures))
 

@@ -22,7 +22,7 @@ _SECTION_NUMBER = re.compile(
 _FIRST_SECTION_NAMES = r"abstract|summary|introduction|background"
 _USUAL_NAME = re.compile(
     rf"(?i)(?:{_FIRST_SECTION_NAMES}|related work|(?:materials and )?methods"
-    r"|results(?: and discussion)?|discussion|conclusions?"
+    r"|results(?: and discussion)?|discussion|conclusions?|figures|tables"
     r"|limitations|acknowledge?ments?|appendix(?: [A-Z])?|appendices|(?:ethics|impact) statement|broader impacts?):?"
 )
 _NOT_A_HEADING = re.compile(

@@ -41,7 +41,7 @@ def pieces_of(
 ) -> list[Piece]:
     """The page's pieces. Drawings are cut back to be clear of the obstacles, which are running text and captions."""
     loose = [line for line in lines if line not in running]
-    drawings = (_clear_of(box, obstacles) for box in _merged(page.pictures))
+    drawings = (_clear_of(box, obstacles) for box in merged(page.pictures))
     heads = [caption.box.padded(0, 6) for caption in captions if caption.kind == "algorithm"]
     rules = [rule for rule in page.rules if not any(map(rule.overlaps, heads))]
     prose_counts = Counter(line.margins for line in lines if line.is_prose)
@@ -79,18 +79,18 @@ def material_of(line: TextLine, body: BodyStyle) -> Material:
     return "label" if (line.size < _LABEL_SIZE or is_title) and len(line.text) < 30 else "text"
 
 
-def _merged(boxes: list[Box], margin: float = 0.5) -> list[Box]:
+def merged(boxes: list[Box], margin: float = 0.5) -> list[Box]:
     """Join the boxes that touch. Where that leaves too many, as in a scatter plot, join those that are near."""
-    merged: list[Box] = []
+    joined: list[Box] = []
     for box in boxes:
-        if merged and merged[-1].contains(box):
+        if joined and joined[-1].contains(box):
             continue
         near = box.padded(margin, margin)
-        touching = [other for other in merged if near.overlaps(other)]
-        merged = [other for other in merged if other not in touching] + [union([box, *touching])]
-        if len(merged) > MAX_DRAWINGS:
-            return _merged(boxes, margin * 4)
-    return merged
+        touching = [other for other in joined if near.overlaps(other)]
+        joined = [other for other in joined if other not in touching] + [union([box, *touching])]
+        if len(joined) > MAX_DRAWINGS:
+            return merged(boxes, margin * 4)
+    return joined
 
 
 def _clear_of(drawing: Box, obstacles: list[Box]) -> Box | None:

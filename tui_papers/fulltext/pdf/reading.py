@@ -3,7 +3,8 @@
 1. `pages` and `words` get the words with their fonts, `stacks` merges fractions and the like, and `rows` and `lines`
    make lines.
 2. `furniture` drops line numbers, page numbers and running heads, and `contents` a table of contents.
-3. `floats` takes out captions, tables and the labels of figures, and `far_floats` pairs those on different pages.
+3. `floats` takes out captions, tables and the labels of figures, `far_floats` pairs those on different pages, and
+   `loose_figures` finds drawings without a caption.
 4. `columns` puts the rest in reading order, and `passages` groups it into paragraphs, list items and `displays`.
 5. `headings` finds the title and the headings, and `reference_list` the references.
 6. This module rejoins paragraphs that were cut, moves footnotes and floats next to the text that mentions them,
@@ -33,11 +34,16 @@ from tui_papers.fulltext.pdf.fonts import LINE_END_HYPHEN
 from tui_papers.fulltext.pdf.frames import long_rules
 from tui_papers.fulltext.pdf.hyphens import LineJoiner
 from tui_papers.fulltext.pdf.lines import BodyStyle, TextLine, lines_of
+from tui_papers.fulltext.pdf.loose_figures import with_loose_figures
 from tui_papers.fulltext.pdf.pages import read_pages
 from tui_papers.fulltext.pdf.passages import BULLET, NUMBERING, Passage, ends_sentence, passages
 from tui_papers.text.markup.styles import unstyled
 
 _ABSTRACT_LABEL = r"(?i)abstract ?[-—–:.]? ?(?=(?-i:[A-Z]))"
+_SAMPLED_LINES = 20  # at a passage's end, which tell whether it is prose
+_MAX_STRAY_LENGTH = 11
+# A number or a sign that is left over from a figure or the margin: it has no word, and states nothing.
+_STRAY = re.compile(rf"(?!.*[^\W\d]{{2}})[^=<>≤≥{{}}]{{0,{_MAX_STRAY_LENGTH}}}")
 _MAX_PASSAGES_BETWEEN = 40  # passages that may stand between the halves of a paragraph
 
 
@@ -59,6 +65,7 @@ def read_pdf(path: Path, report_page: Callable[[int, int], None], max_pages: int
         columns.set_margins(page_lines)
     parts = [floats.extract_floats(page, each, body, join) for page, each in zip(pages, lines, strict=True)]
     pair_across_pages(pages, parts)
+    parts = with_loose_figures(pages, parts, body)
     all_passages: list[Passage] = []
     for page, page_lines, (text_lines, page_floats) in zip(pages, lines, parts, strict=True):
         title_lines = columns.title_area(text_lines) if page is pages[0] else []
@@ -126,7 +133,7 @@ def _first_half(rest: Passage, joined: list[Passage], body: BodyStyle) -> Passag
         if is_smaller_print or (
             starts_in_lower_case
             and earlier.kind == "paragraph"
-            and not any(line.is_prose for line in earlier.lines)
+            and not any(line.is_prose for line in earlier.lines[-_SAMPLED_LINES:])
             and earlier.follows_break
         ):
             continue
@@ -232,7 +239,7 @@ def _mark_notes(all_passages: list[Passage], body: BodyStyle) -> None:
 
 
 def _blocks(passage: Passage, join: LineJoiner) -> Iterator[Block]:
-    """The passage as blocks: usually one, two for a run-in abstract, and none for stray or undecodable text."""
+    """The passage as blocks: usually one, two for a run-in abstract, and none for a stray number or sign."""
     if passage.block:
         yield join.with_cells_joined(passage.block)
         return
@@ -252,16 +259,9 @@ def _blocks(passage: Passage, join: LineJoiner) -> Iterator[Block]:
     elif kind == "paragraph" and passage.lines[0].page < 2 and (opening := re.match(_ABSTRACT_LABEL, text)):
         yield Block("heading", "Abstract", level=1)
         marked = re.sub(r"[^\x01-\x15]", "", marked, count=opening.end())
-    elif kind in ("paragraph", "note") and _is_figure_label(
-        text, is_small=kind == "note" and passage.lines[0].page > 0
-    ):
+    elif kind in ("paragraph", "note") and _STRAY.fullmatch(text):
         return
     if text.count(UNKNOWN_GLYPH) <= len(text) / 4:
         yield from_marked(kind, marked, label, level=int(kind == "item"))
-
-
-def _is_figure_label(text: str, is_small: bool) -> bool:
-    """Whether the text is a stray piece of a figure: no word at all, or small print that is no sentence."""
-    if not re.search(r"[^\W\d]{2}", text):
-        return len(text) < 12 or is_small
-    return is_small and len(text.split()) < 9 and not re.search(r"^[*∗†‡⁰¹²³⁴-⁹\d]|[.:]", text)
+    elif len(text) > _MAX_STRAY_LENGTH:
+        yield gap("text")

@@ -46,3 +46,9 @@ def test_a_paragraph_whose_letters_are_unknown_leaves_its_picture():
         read(typeset(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")), "gap"
     )
     assert gap.text == "[text not shown]" and gap.pictures
+
+
+def test_a_slanted_watermark_is_no_label_of_a_drawing():
+    watermark = "BT /F0 60 Tf 0.7 0.7 -0.7 0.7 330 380 Tm (ACCEPTED) Tj ET\n"
+    [image] = of_kind(read(drawn(TEXT, PLOT + watermark)), "gap")
+    assert image.pictures[0].box[2] < 356

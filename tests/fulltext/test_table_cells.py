@@ -140,7 +140,7 @@ def test_a_header_cell_with_two_diagonals_makes_a_table_doubtful():
     assert table.is_doubtful
 
 
-@pytest.mark.parametrize("seed", [15, 226, 231, 244, 249, 303, 318, 399])
+@pytest.mark.parametrize("seed", [15, 36, 226, 231, 244, 249, 303, 318, 399, 529])
 def test_narrow_gutters_titles_and_wrapped_sentences_are_never_wrong_without_a_mark(seed):
     assert "wrong" not in verdicts(seed)
 

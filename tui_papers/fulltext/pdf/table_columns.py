@@ -192,7 +192,10 @@ def _split_between(run: list[Word], columns: list[Column]) -> list[list[Word]]:
         if gap > 0.3 * word.size and any(
             parts[-1][0].left < a.right < word.left + 1
             and before.right - 1 < b.left < run[-1].right
-            and gap > min(b.left - a.right - 0.2, _widest_space(before, word) * word.size)
+            and (
+                gap > _widest_space(before, word) * word.size
+                or (before.right < a.right + 0.1 and b.left - 0.1 < word.left)
+            )
             for a, b in pairwise(columns)
         ):
             parts.append([])

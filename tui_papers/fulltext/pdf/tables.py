@@ -55,7 +55,8 @@ def table(lines: list[TextLine], page: PdfPage) -> Block:
         _widen_title(row, below, columns, box)
     is_doubtful = (
         any(map(_is_misaligned, rows))
-        or any(_has_run_together(row, []) for row in rows[max(0, header_rows - 1) :])
+        or any(_has_run_together(row, []) for row in rows[:header_rows][-1:])
+        or any(_has_run_together(row, []) for row in rows[header_rows:] if len(row.cells) > 1)
         or any(_has_run_together(row, below.cells) for row, below in pairwise(rows[:header_rows]))
         or any(_has_stray_cell(row, columns) for row in rows[header_rows:])
         or _has_split_column(rows[:header_rows], columns)
@@ -123,7 +124,7 @@ def _is_misaligned(row: Row) -> bool:
 
 def _has_run_together(row: Row, subheadings: list[Cell]) -> bool:
     """Whether a cell over several columns, but over no subheading, has a gap that may be a gutter between two cells."""
-    return len(row.cells) > 1 and any(
+    return any(
         b.left - a.right > NARROW_GAP * cell.size and not a.font.mono and not a.text.endswith(",")
         for cell in row.cells
         if cell.first < cell.last and not any(cell.first <= below.first <= cell.last for below in subheadings)

@@ -257,11 +257,11 @@ def test_a_listing_keeps_its_line_numbers_and_gains_no_spaces():
 
 
 def test_a_drawing_belongs_to_a_caption_that_is_drawn_next_to_it():
-    upper = "72 640 250 100 re S " + line("Figure 1: A wood.", 350, 690)
-    lower = "72 550 200 70 re S " + line("Figure 2: A field.", 130, 530)
+    upper = "72 640 250 100 re S " + line("Figure 1: A wood.", 130, 748)
+    lower = "72 530 200 70 re S " + line("Figure 2: A field.", 350, 560)
     assert boxes_of(read(drawn(upper + lower + TEXT))) == {
         "figure 1": pytest.approx((72, 640, 322, 740), abs=4),
-        "figure 2": pytest.approx((72, 550, 272, 620), abs=4),
+        "figure 2": pytest.approx((72, 530, 272, 600), abs=4),
     }
 
 

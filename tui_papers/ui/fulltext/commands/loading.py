@@ -1,6 +1,7 @@
 """Load a paper's text in the background, save the reading position, and attach a file as a paper's text."""
 
 import os
+import time
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ from tui_papers.ui.text_input import TextInput
 from tui_papers.ui.window import Job, Window
 
 _KEY_WAIT_SECONDS = 1.5  # seconds for which keys typed ahead wait while a local file loads
+_DRAWING_SECONDS = 0.05  # The rest of a paper waits, or it would delay the first screen.
 _SCREENFUL_CHARACTERS = 1_500
 Loaded = tuple[Document, bool]  # a document, and whether it is complete and not just the first pages
 
@@ -78,6 +80,8 @@ def _start(window: Window, full_text: FullTextState, read: Callable[[Progress], 
                 raise _Cancelled
             progress("" if is_reading else label, done, total)
 
+        if is_reading:
+            time.sleep(_DRAWING_SECONDS)
         try:
             report("", 0, None)
             return read(report)

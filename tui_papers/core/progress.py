@@ -8,5 +8,9 @@ Progress = Callable[[str, int, int | None], None]
 MessageCallback = Callable[[str], None]  # shows the user a one-line message
 
 
+class Cancelled(Exception):
+    """Raised by a `Progress` to stop work whose result is no longer wanted."""
+
+
 def ignore_progress(*_: object) -> None:
     """Show nothing."""

@@ -94,10 +94,7 @@ def _left(window: Window, full_text: FullTextState) -> None:
 
 
 def _escape(window: Window, full_text: FullTextState) -> None:
-    """Undo the first that there is of: a request for the PDF, the chosen citation, a jump to a float, the search.
-
-    Otherwise close the paper.
-    """
+    """Cancel the PDF, or else close the citation, return from a float, clear the search or close the paper."""
     if full_text.awaits_pdf:
         page_pdf.cancel(window, full_text)
     elif full_text.cited:

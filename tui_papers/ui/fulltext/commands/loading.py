@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tui_papers.core.errors import AlreadyAttachedError, FullTextError, PapersError
 from tui_papers.core.paper import Paper
-from tui_papers.core.progress import Progress
+from tui_papers.core.progress import Cancelled, Progress
 from tui_papers.fulltext.document import Block, Document
 from tui_papers.query.syntax import Filter, parse
 from tui_papers.ui.browse.commands.source_changes import paths_from
@@ -27,10 +27,6 @@ _KEY_WAIT_SECONDS = 1.5  # seconds for which keys typed ahead wait while a local
 _DRAWING_SECONDS = 0.05  # The rest of a paper waits, or it would delay the first screen.
 _SCREENFUL_CHARACTERS = 1_500
 Loaded = tuple[Document, bool]  # a document, and whether it is complete and not just the first pages
-
-
-class _Cancelled(Exception):
-    """Raised in the loading thread to stop it."""
 
 
 def _find_loading(window: Window, paper: Paper) -> FullTextState | None:
@@ -77,7 +73,7 @@ def _start(window: Window, full_text: FullTextState, read: Callable[[Progress], 
     def work(progress: Progress) -> Loaded | FullTextError | None:
         def report(label: str, done: int, total: int | None) -> None:
             if full_text.is_cancelled:
-                raise _Cancelled
+                raise Cancelled
             progress("" if is_reading else label, done, total)
 
         if is_reading:
@@ -85,7 +81,7 @@ def _start(window: Window, full_text: FullTextState, read: Callable[[Progress], 
         try:
             report("", 0, None)
             return read(report)
-        except _Cancelled:
+        except Cancelled:
             return None
         except FullTextError as error:
             return error

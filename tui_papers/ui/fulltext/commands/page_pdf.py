@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tui_papers.core.errors import FullTextError, PapersError
-from tui_papers.core.progress import Progress
+from tui_papers.core.progress import Cancelled, Progress
 from tui_papers.fulltext.document import Document
 from tui_papers.ui.drawing.layout import PaneName, layout
 from tui_papers.ui.fulltext.commands import finding, scrolling
@@ -17,26 +17,22 @@ from tui_papers.ui.window import IdleTask, Job, Window
 _REST_SECONDS = 0.4  # longer than a held key takes to repeat, over SSH too
 
 
-class _Cancelled(Exception):
-    """Raised in the job's thread to stop it."""
-
-
 def idle_tasks(state: State, full_text: FullTextState) -> Iterator[IdleTask]:
-    if _is_due(state, full_text):
-        yield _REST_SECONDS, partial(_load_if_due, full_text=full_text)
+    if _may_load(state, full_text):
+        yield _REST_SECONDS, partial(_load_for_missing_figure, full_text=full_text)
 
 
-def _is_due(state: State, full_text: FullTextState) -> bool:
-    """Whether a figure in view needs the PDF, which is at the page's own site and has not been tried."""
+def _may_load(state: State, full_text: FullTextState) -> bool:
+    """Whether an arXiv page is shown with pictures, and its PDF has not been tried."""
     page = full_text.document
     if full_text.has_tried_pdf or not (page and page.lacks_pdf and page.is_arxiv_page):
         return False
     is_shown = state.full_text is full_text and PaneName.PAPER in layout(state) and not full_text.printed
-    return bool(is_shown and support_of(state) and Viewport(state, full_text).has_missing_figure())
+    return bool(is_shown and support_of(state))
 
 
-def _load_if_due(window: Window, full_text: FullTextState) -> None:
-    if _is_due(window.state, full_text):
+def _load_for_missing_figure(window: Window, full_text: FullTextState) -> None:
+    if _may_load(window.state, full_text) and Viewport(window.state, full_text).has_missing_figure():
         _load(window, full_text)
 
 
@@ -71,13 +67,13 @@ def _load(window: Window, full_text: FullTextState) -> PdfLoad:
     def work(progress: Progress) -> Document | PapersError | None:
         def report(label: str, done: int, total: int | None) -> None:
             if full_text.pdf_load is not load or full_text not in window.state.modes:
-                raise _Cancelled
+                raise Cancelled
             progress(f"Getting the PDF ({advice}): {label}" if load.then else "", done, total)
 
         try:
             report("", 0, None)
             return page and window.library.full_texts.with_pdf(full_text.paper, page, report)
-        except _Cancelled:
+        except Cancelled:
             return None
         except PapersError as error:
             return error

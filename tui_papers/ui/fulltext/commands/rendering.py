@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tui_papers.core.errors import FullTextError
-from tui_papers.core.progress import Progress
+from tui_papers.core.progress import Cancelled, Progress
 from tui_papers.ui.fulltext.commands import page_pdf
 from tui_papers.ui.fulltext.state import FullTextState, PictureRequest
 from tui_papers.ui.fulltext.views.frame import slots
@@ -15,10 +15,6 @@ from tui_papers.ui.terminal.graphics.images import CellImage, cell_image
 from tui_papers.ui.window import IdleTask, Job, Window
 
 _MAX_PICTURES = 48  # kept in memory for one paper
-
-
-class _Unwanted(Exception):
-    """Raised in the rendering thread once the paper is closed, or the picture is given up."""
 
 
 def _next_request(state: State, full_text: FullTextState) -> PictureRequest | None:
@@ -59,7 +55,7 @@ def _render_next(window: Window, full_text: FullTextState) -> None:
         def report(*_: object) -> None:
             progress("", 0, None)  # This stops the job when the app quits, and leaves the footer alone.
             if full_text.is_rendering_unwanted or full_text not in window.state.modes:
-                raise _Unwanted
+                raise Cancelled
 
         try:
             bitmap = window.library.full_texts.render(
@@ -67,7 +63,7 @@ def _render_next(window: Window, full_text: FullTextState) -> None:
             )
         except FullTextError as error:
             return error.reason
-        except _Unwanted:
+        except Cancelled:
             return None
         return cell_image(bitmap, request.columns, request.rows, request.support, request.background)
 

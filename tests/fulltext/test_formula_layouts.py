@@ -214,3 +214,12 @@ def test_the_left_side_of_an_equation_is_no_appendix_letter():
     start = r"\documentclass{article}\usepackage{amsmath,times}\begin{document}" + PROSE * 3
     document = read(typeset(start + r"\par " + PROSE * 3 + rows + PROSE * 3 + r"\end{document}"))
     assert [block.text for block in document.blocks if block.kind == "heading"] == []
+
+
+def test_a_display_without_a_maths_font_stays_in_its_sentence():
+    assert unspaced(shown(r"(\mathbf{C}, \mathbf{p})", "mathpazo")) == "(C,p)"
+
+
+def test_an_accent_that_is_mapped_to_two_dots_but_is_too_wide_for_them_is_marked():
+    assert "[?]" in inline(r"\bar{x}", r"\pdfglyphtounicode{macron}{0308}")
+    assert inline(r"\ddot{x}", r"\pdfglyphtounicode{dieresis}{0308}") == "ẍ"

@@ -135,6 +135,7 @@ def _first_half(rest: Passage, joined: list[Passage], body: BodyStyle) -> Passag
             and earlier.kind == "paragraph"
             and not any(line.is_prose for line in earlier.lines[-_SAMPLED_LINES:])
             and earlier.follows_break
+            and not 1.01 < last.size / first.size < 1.12  # a display, in fonts that are scaled up a little
         ):
             continue
         if earlier.kind not in ("paragraph", "item") or last.size > first.size + 0.4:

@@ -33,8 +33,8 @@ def fetch(bib):
     warnings = []
     with Library.open(bib) as library:
         list(library.fetch_abstracts(library.search(), ignore_progress, warnings.append))
-        if library.sources_have_changed():
-            library.reload_sources(ignore_progress)
+        if library.loader.sources_have_changed():
+            library.loader.reload_sources(ignore_progress)
         return [paper.abstract for paper in library.search()], warnings
 
 
@@ -86,7 +86,7 @@ def test_other_services_stand_in_when_arxiv_refuses(server, tmp_path):
 def test_from_the_shell(server, start, tmp_path):
     serve_doi(server, 1)
     with Library() as library:
-        library.add_source(str(kept(tmp_path, "doi={10.1000/1}")), ignore_progress, pytest.fail)
+        library.loader.add_source(str(kept(tmp_path, "doi={10.1000/1}")), ignore_progress, pytest.fail)
     assert "fetched the abstract of Paper 1" in start("refresh", "--abstracts").communicate(timeout=60)[1]
     with Library.open() as library:
         assert [paper.abstract for paper in library.search("is:bookmarked")] == ["Abstract 1."]
@@ -105,7 +105,7 @@ def test_a_pdf_is_completed_from_its_doi_without_a_bookmark(server, start, tmp_p
     server.serve("/doi.org/10.5555/1", csl(1, abstract=False).replace("10.1000", "10.5555"))
     (tmp_path / "a.pdf").write_bytes(pdf(front() + text("doi:10.5555/1", 50, 8)))
     with Library() as library:
-        library.add_source(str(tmp_path / "a.pdf"), ignore_progress, pytest.fail)
+        library.loader.add_source(str(tmp_path / "a.pdf"), ignore_progress, pytest.fail)
     assert "fetched the record of Owls" in start("refresh", "--abstracts").communicate(timeout=60)[1]
     with Library.open() as library:
         [paper] = library.search("source:a.pdf")

@@ -84,5 +84,5 @@ def test_only_its_owner_can_read_a_list_of_sources_that_holds_a_password(server)
     private = server.serve("/a.bib", replies.bibtex(1)).replace("//", "//ida:s3cret@")
     with Library() as library:
         for url in (private, server.serve("/b.bib", replies.bibtex(2))):
-            library.add_source(url, ignore_progress, ignore_progress)
+            library.loader.add_source(url, ignore_progress, ignore_progress)
     assert (Directories.of_user().config / "sources.json").stat().st_mode & 0o077 == 0

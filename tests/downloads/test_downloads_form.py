@@ -234,7 +234,7 @@ def test_the_export_that_the_user_saves_merges_with_the_programme(server, broken
     (saved := tmp_path / "export.json").write_text(json.dumps([exported(n) for n in (1, 2, 3)]))
     with Library() as library:
         for source in (SPEC, str(saved)):
-            library.add_source(source, ignore_progress, ignore_progress)
+            library.loader.add_source(source, ignore_progress, ignore_progress)
         assert [
             (paper.abstract, bool(paper.session)) for paper in library.search("author:moss sort:title")
         ] == [
@@ -259,7 +259,7 @@ def test_a_bundled_abstract_becomes_its_real_paper_and_keeps_its_marks(server):
         serve_export(
             server, *(exported(n, abstract=one.original.abstract) for n, one in enumerate(bundled, 1))
         )
-        library.add_source(SPEC, ignore_progress, ignore_progress)
+        library.loader.add_source(SPEC, ignore_progress, ignore_progress)
     with Library.open() as library:
         kept = {(paper.title, paper.session, paper.mark.note) for paper in library.search("is:bookmarked")}
         assert kept == {("Paper 1", "Poster Session 2", "Ask them"), ("Paper 2", "", "Ask them")}

@@ -18,13 +18,13 @@ SICI = "10.1002/(sici)1097-4571(199806)49:8<693::aid-asi4>3.0.co;2-0"
 @pytest.fixture
 def own():
     with Library() as library:
-        library.remove_source("bundled", ignore_progress)
+        library.loader.remove_source("bundled", ignore_progress)
         yield library
 
 
 def add(library, spec, **reading):
     warnings = []
-    library.add_source(str(spec), ignore_progress, warnings.append, **reading)
+    library.loader.add_source(str(spec), ignore_progress, warnings.append, **reading)
     return warnings
 
 
@@ -164,10 +164,10 @@ def test_a_file_is_added_and_removed_and_what_is_wrong_in_it_is_named(own, serve
         "pmid:4,5: PubMed has no paper 5; check the id",
     ]
     assert titles(own) == ["Paper 1", "Paper 2", "Paper 3", "Paper 4"]
-    own.remove_source("doi:10.1000/1+3", ignore_progress)
+    own.loader.remove_source("doi:10.1000/1+3", ignore_progress)
     assert titles(own) == ["Paper 4"]
     add(own, file)
-    own.remove_source(str(file), ignore_progress)
+    own.loader.remove_source(str(file), ignore_progress)
     assert own.sources == []
 
 
@@ -191,7 +191,7 @@ def test_an_address_at_doi_org_that_is_listed_stays_an_address(own, home, monkey
     with pytest.raises(PapersError):
         add(own, address)
     assert asked == [address]
-    own.remove_source(address, ignore_progress)
+    own.loader.remove_source(address, ignore_progress)
     assert own.sources == []
 
 

@@ -99,7 +99,7 @@ def test_paths_stay_out_of_exports_and_marks(folder):
 def test_a_download_cannot_name_a_file(folder, server):
     url = server.serve("/refs.bib", SOURCES["refs.bib"].replace("files/", f"{folder}/files/"))
     with Library.open() as library:
-        library.add_source(url, ignore_progress, ignore_progress)
+        library.loader.add_source(url, ignore_progress, ignore_progress)
         [paper] = library.search('title:"Owls" author:example')
         assert paper.files == () and library.search("has:pdf") == []
 

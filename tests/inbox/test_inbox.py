@@ -48,9 +48,9 @@ def test_papers_that_appear_in_a_file_gather_until_they_are_looked_at(grow):
 def test_a_paper_that_arrives_while_one_looks_is_not_lost(grow):
     grow(KITE)
     with Library.open() as library:
-        assert not library.sources_have_changed()
+        assert not library.loader.sources_have_changed()
         grow(KITE, HERON)
-        assert library.sources_have_changed()
+        assert library.loader.sources_have_changed()
         library.inbox.mark_seen()
     assert found("is:inbox") == [HERON["title"]]
 

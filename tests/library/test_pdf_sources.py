@@ -46,8 +46,8 @@ def papers(*paths, query=""):
 def add(path):
     with Library() as library:
         if "bundled" in [source.source for source in library.sources]:
-            library.remove_source("bundled", ignore_progress)
-        return library.add_source(str(path), ignore_progress, print)
+            library.loader.remove_source("bundled", ignore_progress)
+        return library.loader.add_source(str(path), ignore_progress, print)
 
 
 def bookmark(*paths, query=""):
@@ -197,11 +197,11 @@ def test_scans_with_one_name_stay_apart(folder):
 def test_a_new_file_arrives_in_the_inbox_of_an_open_library(folder):
     add(folder)
     with Library.open() as library:
-        assert not library.sources_have_changed()
+        assert not library.loader.sources_have_changed()
         (folder / "owls.pdf").rename(folder / "moved.pdf")
         (folder / "bats.pdf").write_bytes(BATS)
-        assert [library.sources_have_changed() for _ in range(3)] == [False, True, False]
-        library.reload_sources(ignore_progress)
+        assert [library.loader.sources_have_changed() for _ in range(3)] == [False, True, False]
+        library.loader.reload_sources(ignore_progress)
         assert titles(library.search("is:inbox")) == ["Bats See Moths in the Dark"]
 
 
@@ -211,7 +211,7 @@ def test_a_large_folder_shows_its_first_papers_at_once(folder, files_read):
     with Library() as library:
         library.load([folder], allow_preview=True)
         assert (library.is_preview, library.size) == (True, 24)
-        library.reload_sources(ignore_progress)
+        library.loader.reload_sources(ignore_progress)
         assert library.size == len(files_read) == 51
 
 

@@ -15,12 +15,12 @@ TITLED = paper("Larch Plans Gardens", "We present Larch, a  planner for ε-greed
 
 def add(path):
     with Library() as library:
-        return library.add_source(str(path), ignore_progress, print)
+        return library.loader.add_source(str(path), ignore_progress, print)
 
 
 def remove(spec):
     with Library() as library:
-        library.remove_source(str(spec), ignore_progress)
+        library.loader.remove_source(str(spec), ignore_progress)
 
 
 def everything(*paths, query=""):

@@ -180,26 +180,26 @@ def test_the_profile_names_the_data_folder_and_the_base_of_linked_files(home, tm
 def test_changes_arrive_while_zotero_holds_its_lock_and_nothing_is_written(zotero, home, journal):
     zotero.execute(f"PRAGMA journal_mode = {journal}")
     with Library() as library:
-        library.remove_source("bundled", ignore_progress)
-        library.add_source("zotero", ignore_progress, pytest.fail)
-        assert not library.sources_have_changed()
+        library.loader.remove_source("bundled", ignore_progress)
+        library.loader.add_source("zotero", ignore_progress, pytest.fail)
+        assert not library.loader.sources_have_changed()
         zotero.execute("DELETE FROM deletedItems WHERE itemID = 2")
         zotero.execute("PRAGMA cache_size = 1")
         zotero.execute("BEGIN")  # and spilt into the file, but never committed
         zotero.execute("INSERT INTO deletedItems VALUES (1)")
         zotero.executemany("INSERT INTO tags VALUES (9, ?)", [("x" * 4000,)] * 200)
         before = {path: path.read_bytes() for path in (home / "Zotero").iterdir()}
-        assert [library.sources_have_changed() for _ in range(3)] == [False, True, False]
-        library.reload_sources(ignore_progress)
+        assert [library.loader.sources_have_changed() for _ in range(3)] == [False, True, False]
+        library.loader.reload_sources(ignore_progress)
         assert titles(library) == ["Shared", "Trashed", "Tides"]
         assert {path: path.read_bytes() for path in (home / "Zotero").iterdir()} == before
-        assert library.remove_source("zotero", ignore_progress) == "zotero: removed"
+        assert library.loader.remove_source("zotero", ignore_progress) == "zotero: removed"
 
 
 def test_a_bookmark_outlives_the_item_but_takes_none_of_its_filing(zotero):
     with Library() as library:
-        library.remove_source("bundled", ignore_progress)
-        library.add_source("zotero", ignore_progress, pytest.fail)
+        library.loader.remove_source("bundled", ignore_progress)
+        library.loader.add_source("zotero", ignore_progress, pytest.fail)
         library.change_marks([(library.search("tides")[0], setting(bookmarked=True))])
     zotero.execute("INSERT INTO deletedItems VALUES (1)")
     with Library.open() as library:

@@ -79,8 +79,10 @@ def test_a_renewed_bookmark_s_removal_still_travels(open_store):
 
 def test_queries_and_the_decisions_export_follow_the_later_decision(tmp_path):
     with Library() as library:
-        library.remove_source("bundled", ignore_progress)
-        library.add_source(str(write(tmp_path / "one.jsonl", PAPERS[:1])), ignore_progress, ignore_progress)
+        library.loader.remove_source("bundled", ignore_progress)
+        library.loader.add_source(
+            str(write(tmp_path / "one.jsonl", PAPERS[:1])), ignore_progress, ignore_progress
+        )
         [paper] = library.search()
         for step in "bx":
             library.change_marks([(paper, setting(**STEPS[step]))])
@@ -91,7 +93,7 @@ def test_queries_and_the_decisions_export_follow_the_later_decision(tmp_path):
     [printed] = listed("is:dismissed")
     assert (printed["bookmarked"], printed["dismissed"], printed["decision"]) == (True, True, "dismissed")
     with Library.open() as library:
-        library.remove_source("one.jsonl", ignore_progress)
+        library.loader.remove_source("one.jsonl", ignore_progress)
         assert [one.id for one in library.search("is:dismissed")] == [paper.id]
 
 

@@ -42,7 +42,7 @@ def test_a_note_that_is_written_just_before_the_swap_is_shown_after_it(monkeypat
         [kites] = library.search("kites", 1)
         write_note = partial(library.change_marks, [(kites, setting(note="windy"))])
         after(monkeypatch, Collection, "prepare_to_replace", write_note)
-        library.reload_sources(ignore_progress)
+        library.loader.reload_sources(ignore_progress)
         assert library.with_mark(kites).mark.note == "windy"
 
 
@@ -51,11 +51,11 @@ def test_a_paper_that_is_kept_while_its_source_is_removed_comes_back(alerts, mon
         [kites] = library.search("kites", 1)
         keep = partial(library.change_marks, [(kites, setting(bookmarked=True))])
         after(monkeypatch, snapshots, "update", keep)
-        library.remove_source(str(alerts), ignore_progress)
-        assert library.sources_have_changed()
-        library.reload_sources(ignore_progress)
+        library.loader.remove_source(str(alerts), ignore_progress)
+        assert library.loader.sources_have_changed()
+        library.loader.reload_sources(ignore_progress)
         assert [one.title for one in library.search("is:kept")] == [kites.title]
-        assert not library.sources_have_changed()
+        assert not library.loader.sources_have_changed()
 
 
 def test_the_cursor_stays_on_a_paper_that_gains_a_doi(tmp_path):

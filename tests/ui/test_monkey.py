@@ -98,7 +98,7 @@ def test_whatever_the_input_the_screen_stays_true(collection, file, home, tmp_pa
         run("add", write(tmp_path / "alerts.jsonl", many(2)))
         write(tmp_path / "alerts.jsonl", many(40))
     # Random text must not reach the network.
-    monkeypatch.setattr("tui_papers.library.Library.add_source", lambda *_: "added")
+    monkeypatch.setattr("tui_papers.library.loader.Loader.add_source", lambda *_: "added")
     chance = random.Random(os.environ.get("MONKEY_SEED", "1"))
     store = MarkStore(home / "config/tui-papers")
     paths = {"invented": [file], "field": [write(tmp_path / "field.jsonl", FIELD)]}

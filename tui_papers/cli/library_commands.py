@@ -86,7 +86,7 @@ def add(specs: tuple[str, ...], **input_options: Any) -> int:
     """
     with Library(progress) as library:
         status = _for_each_source(
-            specs, lambda spec: library.add_source(spec, progress, warn, **input_options)
+            specs, lambda spec: library.loader.add_source(spec, progress, warn, **input_options)
         )
         is_first_addition = "bundled" not in specs and not status and len(library.sources) == len(specs) + 1
         if is_first_addition and library.includes_bundled_papers:
@@ -99,7 +99,7 @@ def add(specs: tuple[str, ...], **input_options: Any) -> int:
 def remove(specs: tuple[str, ...]) -> int:
     """Take sources out of your library. Marks stay."""
     with Library(progress) as library:
-        return _for_each_source(specs, lambda spec: library.remove_source(spec, progress))
+        return _for_each_source(specs, lambda spec: library.loader.remove_source(spec, progress))
 
 
 @click.command()
@@ -201,7 +201,7 @@ def refresh(ids: tuple[str, ...], abstracts: bool) -> int:
     if ids:
         raise click.UsageError("An ID goes with --abstracts.", click.get_current_context())
     with Library(progress) as library:
-        failures = library.refresh(progress, tell, warn)
+        failures = library.loader.refresh(progress, tell, warn)
         for message in [*library.warnings, *failures]:
             warn(message)
         return ERROR if failures else 0

@@ -132,8 +132,10 @@ def project_advice(library: Library, results: Results) -> str:
 
 def update_bib(library: Library, project: Project) -> None:
     """Add what the project keeps to its `.bib` file, if it has one."""
-    if project.bib and library.sources_have_changed():  # A paper from an online search is not indexed yet.
-        library.reload_sources(progress)
+    if (
+        project.bib and library.loader.sources_have_changed()
+    ):  # A paper from an online search is not indexed yet.
+        library.loader.reload_sources(progress)
         progress.close()
     library.update_bib(project, warn)
 

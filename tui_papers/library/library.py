@@ -5,10 +5,9 @@ or a note.
 """
 
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -22,12 +21,13 @@ from tui_papers.core.structs import replace
 from tui_papers.inbox.service import Inbox
 from tui_papers.index.building import snapshots
 from tui_papers.index.matches import term
-from tui_papers.library import source_list, sources
+from tui_papers.library import source_list
 from tui_papers.library.collection import Collection
+from tui_papers.library.loader import Loader
 from tui_papers.library.pdf_sources import FetchedRecords
 from tui_papers.library.projects import Projects
 from tui_papers.library.services import Services
-from tui_papers.library.source_list import SourceList, SourceSummary
+from tui_papers.library.source_list import SourceSummary
 from tui_papers.library.sources import Source, SourceKind
 from tui_papers.marks import MarkStore
 from tui_papers.marks.edits import Change
@@ -69,14 +69,11 @@ class Library:
         self._directories = Directories.of_user()
         self._progress = progress
         self._marks = MarkStore(self._directories.config)
-        self._source_list = SourceList(self._directories)
         self._semantic = SemanticSearch(self._directories)
         self._cleanup = ExitStack()
         self._cleanup.callback(self._marks.close)
-        self._marks_lock = threading.RLock()
-        self._loaded: Collection | None = None
         self._online: Online | None = None
-        self._source_list_stamp = self._source_list.stamp()
+        self.loader = Loader(self._directories, self._marks, progress, self._cleanup, self._follow_projects)
         self.projects = Projects(self._marks, lambda: self._context, self.reload_marks)
 
     @classmethod
@@ -122,12 +119,12 @@ class Library:
     @property
     def warnings(self) -> list[str]:
         """Messages on what was skipped or could not be done."""
-        skipped = self._loaded.warnings if self._loaded else []
+        skipped = self.loader.loaded.warnings if self.loader.loaded else []
         return list(filter(None, [self.marks_notice, *skipped, self._semantic.failure]))
 
     def close(self) -> None:
-        if self._loaded:
-            self._loaded.pairing.save()
+        if self.loader.loaded:
+            self.loader.loaded.pairing.save()
         self._cleanup.close()
 
     def __enter__(self) -> Self:
@@ -151,7 +148,7 @@ class Library:
 
     def locations(self) -> dict[str, Path]:
         """The files and folders that the program uses, by the names that `tui-papers paths` prints."""
-        return self._directories.listed(self._marks.path, self._source_list.path)
+        return self._directories.listed(self._marks.path, self.loader.source_list.path)
 
     def last_views(self, *, with_position: bool) -> "LastViews":
         """The query history and, if `with_position`, the query and paper at which this collection was last left.
@@ -169,7 +166,7 @@ class Library:
 
     @property
     def _collection(self) -> Collection:
-        return self._loaded or self._load(self._source_list.read(), self._progress)
+        return self.loader.collection
 
     def load(
         self,
@@ -182,30 +179,9 @@ class Library:
         """Open these files and folders or, with none, the user's library.
 
         With `allow_preview`, if indexing would be slow, only the first papers are loaded. `is_preview` is then true
-        until `reload_sources` has indexed them all.
+        until `Loader.reload_sources` has indexed them all.
         """
-        scratch = partial(sources.scratch_folder, self._cleanup)
-        opened_sources = [
-            sources.for_path(spec, input_format, encoding, scratch)
-            for spec in dict.fromkeys(os.fspath(path) for path in paths)
-        ]
-        self._load(
-            opened_sources or self._source_list.read(),
-            self._progress,
-            is_library=not opened_sources,
-            allow_preview=allow_preview,
-        )
-
-    def _load(self, opened_sources: list[Source], progress: Progress, **options: Any) -> Collection:
-        """Build the collection of these sources, and swap it in. `options` holds keyword arguments for `Collection`."""
-        scratch = partial(sources.scratch_folder, self._cleanup)
-        collection = Collection(opened_sources, self._directories, self._marks, scratch, progress, **options)
-        collection.prepare_to_replace(self._loaded)
-        with self._marks_lock:
-            collection.pairing.update()  # Marks made during the indexing reached only the old collection.
-            self._follow_projects(collection)
-            self._loaded = collection
-        return collection
+        self.loader.load(paths, input_format, encoding, allow_preview=allow_preview)
 
     @property
     def size(self) -> int:
@@ -244,49 +220,6 @@ class Library:
     def summaries(self) -> list[SourceSummary]:
         """The counts and remarks for each source."""
         return source_list.summaries(self._collection)
-
-    def add_source(
-        self,
-        spec: str,
-        progress: Progress,
-        warn: MessageCallback,
-        input_format: str | None = None,
-        encoding: str | None = None,
-    ) -> str:
-        """Read a source, add it to the library's list, and return a line on the outcome."""
-        load = partial(self._load, progress=progress, wait=True)
-        return self._source_list.add(spec, input_format, encoding, load, progress, warn)
-
-    def remove_source(self, spec: str, progress: Progress) -> str:
-        """Take a source off the list, by its path or its name. Its papers with a bookmark, tag or note are kept."""
-        outcome = self._source_list.remove(spec)
-        if self._loaded:
-            self.reload_sources(progress)
-        return outcome
-
-    def refresh(self, progress: Progress, tell: MessageCallback, warn: MessageCallback) -> list[str]:
-        """Download every remote source again. One that fails keeps its old copy, and its error is returned."""
-        failures = self._source_list.refresh(progress, tell, warn)
-        self._load(self._source_list.read(), progress, wait=True, failed_downloads=len(failures))
-        return failures
-
-    def sources_have_changed(self) -> bool:
-        """Whether the sources should be reloaded. Each change is reported once.
-
-        The change may be to the list of sources, to Zotero's database, or come from another process or machine.
-        """
-        before, self._source_list_stamp = self._source_list_stamp, self._source_list.stamp()
-        list_was_saved = before != self._source_list_stamp and not self.shows_files
-        is_outdated = self._collection.is_outdated() or self.inbox.has_more_waiting()
-        return is_outdated or (list_was_saved and self._source_list.read() != self.sources)
-
-    def reload_sources(self, progress: Progress) -> None:
-        """Index the sources as they are now. If another process is indexing, keep the last index and do not wait.
-
-        That process may have a newer list of sources.
-        """
-        opened_sources = self.sources if self.shows_files else self._source_list.read()
-        self._load(opened_sources, progress, is_library=not self.shows_files)
 
     def fetch_abstracts(
         self, papers: Sequence[Paper], progress: Progress, warn: MessageCallback
@@ -513,7 +446,7 @@ class Library:
         `found_by` is the query under which they are made. It is stored with the papers that they keep.
         """
         # Without the lock, the thread that watches the store could mistake these changes for another process's.
-        with self._marks_lock:
+        with self.loader.marks_lock:
             self.projects.save_current()
             changes = self._marks.change(edits, self.projects.current_id, without_folders(found_by))
             self.reload_marks()
@@ -521,9 +454,9 @@ class Library:
 
     def reload_marks(self) -> bool:
         """Apply the marks that any process has changed since the last call, and return whether there were any."""
-        with self._marks_lock:
-            has_changed = bool(self._loaded and self._loaded.pairing.update())
-            self._follow_projects(self._loaded)
+        with self.loader.marks_lock:
+            has_changed = bool(self.loader.loaded and self.loader.loaded.pairing.update())
+            self._follow_projects(self.loader.loaded)
             if self._online:
                 self._online.update_marks()
             return has_changed

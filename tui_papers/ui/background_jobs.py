@@ -198,7 +198,7 @@ class JobRunner:
                     if window.library.reload_marks():
                         loop.call_soon_threadsafe(self._put, partial(searching.reload_marks, window))
                     # Wait for dialogs to close: an unsaved note's paper could vanish if its source was removed.
-                    if not window.state.dialog and window.library.sources_have_changed():
+                    if not window.state.dialog and window.library.loader.sources_have_changed():
                         loop.call_soon_threadsafe(self._put, partial(source_changes.reload_sources, window))
 
         threading.Thread(target=poll, daemon=True).start()

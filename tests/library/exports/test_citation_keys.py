@@ -115,9 +115,9 @@ def change_sources(add=(), remove=(), keep=None):
         if keep:
             library.change_marks([(library.search(keep)[0], lambda _: Mark(bookmarked=True))])
         for path in remove:
-            library.remove_source(str(path), ignore_progress)
+            library.loader.remove_source(str(path), ignore_progress)
         for path in add:
-            library.add_source(str(path), ignore_progress, pytest.fail)
+            library.loader.add_source(str(path), ignore_progress, pytest.fail)
 
 
 @pytest.fixture

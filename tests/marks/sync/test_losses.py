@@ -111,7 +111,7 @@ def test_the_library_s_own_deletions_travel(home, tmp_path, file):
     with Library.open([file]) as library:
         library.save_search("one", "")
         library.followed_authors.follow("Ida Moss", False)
-        library.remove_source("neurips:2024", ignore_progress)
+        library.loader.remove_source("neurips:2024", ignore_progress)
     a.sync(), b.sync()
     assert [items(b, name) for name in lists] == [{}] * 4
 

@@ -81,7 +81,7 @@ def complete_kept(window: Window, papers: Sequence[Paper]) -> None:
 
     def work(lacking: list[Paper], progress: Progress) -> int:
         if fetched_count := library.fetch_online_abstracts(lacking, progress, problems.append):
-            library.reload_sources(progress)
+            library.loader.reload_sources(progress)
             for view in views:
                 view.search.reindex()
         return fetched_count

@@ -33,7 +33,7 @@ def fetch(window: Window, papers: list[Paper]) -> None:
         except DownloadError as error:
             problems.insert(0, str(error))
         if fetched_count:
-            library.reload_sources(progress)
+            library.loader.reload_sources(progress)
         return fetched_count
 
     def done(fetched_count: int) -> None:

@@ -104,7 +104,7 @@ def add_source(window: Window) -> None:
         if typed.strip() in ("", _HOME):
             raise Notice(_NAME_THE_PATH)
         show = partial(_show_added, window, window.position, list(window.library.sources))
-        _change_sources(window, partial(window.library.add_source, typed.strip()), show)
+        _change_sources(window, partial(window.library.loader.add_source, typed.strip()), show)
 
     hints = (("enter", "add"), ("tab", "complete"), ("esc", "cancel"))
     title = "Add papers: choose a kind, or type a path or URL"
@@ -116,7 +116,7 @@ def add_source(window: Window) -> None:
 
 
 def remove(window: Window, spec: str) -> None:
-    _change_sources(window, lambda progress, _: window.library.remove_source(spec, progress))
+    _change_sources(window, lambda progress, _: window.library.loader.remove_source(spec, progress))
 
 
 def remove_source(window: Window) -> None:
@@ -145,7 +145,7 @@ def refresh(window: Window, *, if_due: bool = False) -> None:
             return ""
         reports: list[str] = []
         warnings: list[str] = []
-        failures = window.library.refresh(progress, reports.append, warnings.append)
+        failures = window.library.loader.refresh(progress, reports.append, warnings.append)
         for problem in failures + warnings:
             warn(problem)
         return "; ".join(reports)
@@ -158,11 +158,11 @@ def reload_sources(window: Window) -> None:
     library = window.library
 
     def change(progress: Progress, _: MessageCallback) -> str:
-        library.reload_sources(progress)
+        library.loader.reload_sources(progress)
         return "The library's sources have changed"
 
     if window.state.online:  # Probably keeping an online result changed the sources, so stay silent.
-        window.start_job(Job(library.reload_sources, lambda _: None, background=SOURCES))
+        window.start_job(Job(library.loader.reload_sources, lambda _: None, background=SOURCES))
     else:
         _change_sources(window, change)
 
@@ -183,7 +183,7 @@ def index_the_rest(window: Window) -> None:
             )
         show_warnings(window)
 
-    window.start_job(Job(window.library.reload_sources, done, background=SOURCES, is_cpu_bound=True))
+    window.start_job(Job(window.library.loader.reload_sources, done, background=SOURCES, is_cpu_bound=True))
 
 
 def restore_marks(window: Window) -> None:

@@ -73,7 +73,7 @@ def _add(window: Window, full_text: FullTextState, cited: ChosenCitation, *, boo
     problems: list[str] = []
 
     def work(progress: Progress) -> str:
-        return window.library.add_source(cited.source, progress, problems.append)
+        return window.library.loader.add_source(cited.source, progress, problems.append)
 
     def done(outcome: str) -> None:
         if full_text.cited:

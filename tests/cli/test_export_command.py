@@ -10,6 +10,6 @@ def test_export_picks_the_format_by_extension_and_never_overwrites_unasked(file,
     assert target.read_text().count("TY  - ") == 2
 
 
-def test_export_takes_near_matches_only_to_fill_a_number(file):
+def test_export_takes_close_matches_only_to_fill_a_number(file):
     query = ["export", "--in", file, "--format", "jsonl", "heron", "planners"]
     assert [len(run(*query, *more).stdout.splitlines()) for more in ([], ["-n", "2"])] == [1, 2]

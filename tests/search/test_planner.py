@@ -18,7 +18,7 @@ def test_a_title_with_parentheses_finds_its_paper(tmp_path, title):
         assert matches(library, title)[0] == title
 
 
-def test_a_misremembered_word_gives_near_matches_that_still_obey_filters(library):
+def test_a_misremembered_word_gives_close_matches_that_still_obey_filters(library):
     found = library.search("orchard privacy sensors lighthouses")
     assert (found[0].title, found[0].near) == (PRIVACY, True)
     assert library.results("orchard privacy sensors lighthouses").count == 0

@@ -80,7 +80,7 @@ def answer_by_words(
 ) -> Results:
     """Rank the papers as usual, and list those that only a service matched as near (partial) matches.
 
-    Near matches must still pass the filters. `service_ids` has the ids of the services' papers, best first.
+    Close matches must still pass the filters. `service_ids` has the ids of the services' papers, best first.
     """
     results = searcher.answer(context, query)
     if query.values(Filter.LIKE) or query.values(Filter.TOP):
@@ -91,7 +91,7 @@ def answer_by_words(
         [any_term("id", service_ids), searcher.matching(context, filters)], without=[results.match]
     )
     passing = index.addresses(service_only)
-    # Our own near matches come first, since they are ranked.
+    # Our own close matches come first, since they are ranked.
     order = dict.fromkeys([*index.ids(list(results.near)), *service_ids])
     near = _in_order(index, passing, order)
     return replace(

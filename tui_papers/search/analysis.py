@@ -2,7 +2,7 @@
 
 "Ordinary" words are those outside phrases, filters, OR groups and exclusions. A "name" or "nickname" is what a paper
 is known as, and is "coined" if it is a made-up word such as `batchnorm`. "Guesses" are completions, corrections and
-sound-alike authors. A "near match" is a partial match, listed after the results.
+sound-alike authors. A "close match" is a partial match, listed after the results.
 """
 
 import re
@@ -48,7 +48,7 @@ class Analysis(Frozen):
     sequence: list[str]  # in the order typed, with repeats and stop words
     expansions: list[Expansion]  # one for each of `words`
     query_words: list[QueryWord]  # one for each of `words`
-    uncorrected: list[Expansion]  # rare words that were taken as typed; their corrections give near matches
+    uncorrected: list[Expansion]  # rare words that were taken as typed; their corrections give close matches
     note_words: frozenset[str]  # the words of the user's notes and tags that were matched
     spellings: Spellings
     digraphs: Mapping[str, str]  # `müller` also as `mueller`, for every word of the query

@@ -1,6 +1,6 @@
 """Compile the terms that every result must satisfy (filters, phrases, OR groups and exclusions) into index queries.
 
-The query's remaining, "ordinary" words are handled by `analysis`. They differ in that a near match, which is a
+The query's remaining, "ordinary" words are handled by `analysis`. They differ in that a close match, which is a
 partial match listed after the results, may lack some of them. A "group" is a tuple of terms joined by OR.
 """
 
@@ -49,7 +49,7 @@ def merged(match: Match, clauses: Sequence[Clause]) -> Clause:
 
 
 def is_ordinary(group: tuple[Term, ...]) -> bool:
-    """Whether the group is one ordinary word, which a near match may lack."""
+    """Whether the group is one ordinary word, which a close match may lack."""
     first, *others = group
     return not (others or first.name or first.quoted or first.negated or first.inner or _is_link(first))
 

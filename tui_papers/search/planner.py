@@ -1,7 +1,7 @@
-"""Turn a parsed query into the index queries for its results and its near matches.
+"""Turn a parsed query into the index queries for its results and its close matches.
 
 `analysis` handles the "ordinary" words, which are those outside phrases, filters, OR groups and exclusions. `clauses`
-compiles the other terms, and `make_plan` combines the two. A result matches every term. A "near match" may lack some
+compiles the other terms, and `make_plan` combines the two. A result matches every term. A "close match" may lack some
 ordinary words, and is listed after the results. The query arrives with its saved searches already expanded.
 """
 
@@ -41,7 +41,7 @@ class Plan(Frozen):
     pinned: set[str]  # the ids of the papers whose title or citation key is the entire query
     view: IndexView  # the index that `shown`, `near` and `allowed` are to be run on
     shown: Match  # the results
-    near: Callable[[], Match | None]  # makes the query for the near matches, which may lack ordinary words
+    near: Callable[[], Match | None]  # makes the query for the close matches, which may lack ordinary words
     allowed: Match  # the papers that pass the required terms, whatever their words
     with_dismissed: Match  # the results including dismissed papers, as a query on the complete index
     unknown_phrases: tuple[str, ...]  # quoted phrases that no paper has
@@ -142,7 +142,7 @@ def make_plan(context: SearchContext, query: Query, subqueries: Mapping[str, Mat
         required = [NOTHING]
     shown = combine(word_matches + required or [EVERYTHING], bonuses, view.hidden)
     with_dismissed = combine(word_matches + required or [EVERYTHING])
-    if unknown:  # A phrase that no paper has gives no results, and its words find near matches instead.
+    if unknown:  # A phrase that no paper has gives no results, and its words find close matches instead.
         shown = with_dismissed = NOTHING
     if pinned := _pinned_ids(context, query):
         pinned_match = const_score(any_term("id", pinned), _PINNED_SCORE)
@@ -150,7 +150,7 @@ def make_plan(context: SearchContext, query: Query, subqueries: Mapping[str, Mat
         with_dismissed = combine(should=[with_dismissed, any_term("id", pinned)])
 
     def near() -> Match | None:
-        near_words = _near_match_words(context, ordinary, word_matches)
+        near_words = _close_match_words(context, ordinary, word_matches)
         return near_words and combine([near_words, *required], author_bonuses, view.hidden)
 
     return Plan(
@@ -218,8 +218,8 @@ def _pinned_ids(context: SearchContext, query: Query) -> set[str]:
     return set(context.index.ids(context.index.addresses(match)))
 
 
-def _near_match_words(context: SearchContext, ordinary: Analysis, word_matches: list[Match]) -> Match | None:
-    """The query that a near match must pass: one ordinary word, or two if most are unknown or corrected."""
+def _close_match_words(context: SearchContext, ordinary: Analysis, word_matches: list[Match]) -> Match | None:
+    """The query that a close match must pass: one ordinary word, or two if most are unknown or corrected."""
     if len(word_matches) < 2 and not ordinary.uncorrected:
         return None
     matcher = ordinary.matcher

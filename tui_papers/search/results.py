@@ -1,6 +1,6 @@
 """The answer to a query: a lazy sequence that fetches only the papers asked for.
 
-"Near matches" are papers that have only some of the query's words. They follow the full matches, except that a few
+"Close matches" are papers that have only some of the query's words. They follow the full matches, except that a few
 may be among the first. So whatever acts on all results must read `Results.matches`, and not the first `count` rows.
 """
 
@@ -23,7 +23,7 @@ from tui_papers.search.hits import CitationLinks, Hits, Ranked, SortedHits
 
 
 class Results(Struct):
-    """The matches and near matches, in the order to show them. Each paper comes with the marks that it has now."""
+    """The matches and close matches, in the order to show them. Each paper comes with the marks that it has now."""
 
     _context: SearchContext
     query: Query
@@ -71,7 +71,7 @@ class Results(Struct):
 
     @property
     def count(self) -> int:
-        """How many papers match; near matches are not counted."""
+        """How many papers match; close matches are not counted."""
         return len(self.hits)
 
     @cached_property
@@ -87,22 +87,22 @@ class Results(Struct):
 
     @cached_property
     def raised_groups(self) -> int:
-        """How many runs of near matches have a match below them."""
+        """How many runs of close matches have a match below them."""
         return sum(above >= self.count > below for above, below in pairwise(self._sources))
 
     def _source(self, row: int) -> int:
         return self._sources[row] if row < len(self._sources) else row
 
     def is_near(self, row: int) -> bool:
-        """Whether this row has a near match."""
+        """Whether this row has a close match."""
         return self._source(row) >= self.count
 
     def near_before(self, row: int) -> int:
-        """How many near matches have been moved above this row."""
+        """How many close matches have been moved above this row."""
         return sum(source >= self.count for source in self._sources[:row])
 
     def matches(self, limit: int | None = None) -> Iterator[Paper]:
-        """The papers that match, in order and without the near matches."""
+        """The papers that match, in order and without the close matches."""
         return islice((self[row] for row in range(len(self)) if not self.is_near(row)), limit)
 
     def __len__(self) -> int:

@@ -140,13 +140,13 @@ def _with_citation_links(plan: Plan, results: Results) -> Results:
 
 
 def _answer_words(plan: Plan, hits: Hits, embeddings: "Embeddings | None") -> Results:
-    """For a query with words: rerank the best hits, and add near matches, which have only some of the words."""
+    """For a query with words: rerank the best hits, and add close matches, which have only some of the words."""
     # Imported late: a launch ranks nothing.
     from tui_papers.search.ranking.candidates import (
         FEW_MATCHES,
         MAX_NEAR,
         gather,
-        raised_near_matches,
+        raised_close_matches,
         rerank,
     )
 
@@ -159,8 +159,8 @@ def _answer_words(plan: Plan, hits: Hits, embeddings: "Embeddings | None") -> Re
     matches = [one.text.address for one in ranked if one.is_match]
     near = [one.text.address for one in ranked if not one.is_match]
     near = (near + [address for address in candidates.near if address not in near])[:MAX_NEAR]
-    raised = raised_near_matches(plan, ranked)
-    if len(hits) >= FEW_MATCHES:  # Nobody would look for near matches below so many.
+    raised = raised_close_matches(plan, ranked)
+    if len(hits) >= FEW_MATCHES:  # Nobody would look for close matches below so many.
         near = near[: len(raised)]
     if matches and not hits.order:
         hits.lead_with(matches)

@@ -42,7 +42,7 @@ def test_a_mark_that_cannot_be_saved_is_not_shown_and_a_note_stays_open(file, ho
         assert "Note saved" in app.enter().screen
 
 
-def test_an_action_on_all_results_names_the_count_asks_and_leaves_out_near_matches(app, stored):
+def test_an_action_on_all_results_names_the_count_asks_and_leaves_out_close_matches(app, stored):
     app.search("heron planners").enter().all_results().choose("Keep 1 paper")
     assert "Keep 1 paper?" in app.screen
     app.enter()

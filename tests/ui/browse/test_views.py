@@ -15,7 +15,7 @@ def test_brackets_and_escape_bytes_stay_text(app):
     assert "\x1b" not in screen
 
 
-def test_near_matches_are_set_apart(app):
+def test_close_matches_are_set_apart(app):
     lines = app.search("heron planners").pane("list").splitlines()
     assert "close matches" in lines[2]
     assert "1 of 7" in app.pane("top")

@@ -40,7 +40,7 @@ _COMPLETION_OF_NOUN = 0.65  # of a word such as `gene`, which more often starts 
 _CORRECTION = 0.95  # of a word that no paper has
 _DOUBTFUL_CORRECTION = 0.55  # of a word that some paper has, or of a word's start
 _SOUND_ALIKE = 0.7  # an author's name that sounds like the word
-_RELATED = 0.65  # a synonym or a derivation, which counts only in a near match
+_RELATED = 0.65  # a synonym or a derivation, which counts only in a close match
 
 # The weight of each field, where one mention in an abstract of average length has 1.
 _TITLE, _AUTHOR, _KEYWORD = (1.4, 0.8), (1.3, 0.15), (0.8, 0.5)

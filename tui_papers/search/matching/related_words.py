@@ -1,6 +1,6 @@
 """Find the words that a paper may have in place of a remembered one: its synonyms and derivations.
 
-They never make a paper a match. They only help to choose and order the near matches, which lack some of the words.
+They never make a paper a match. They only help to choose and order the close matches, which lack some of the words.
 """
 
 from typing import NamedTuple

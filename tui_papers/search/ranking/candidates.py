@@ -1,9 +1,9 @@
 """Choose the papers to rerank, compute their signals, and sort them by score.
 
 The index gives every match a cheap first-stage score. The candidates are its best matches, the papers that the query
-may be a name of or the start of, a few famous matches, and the best near matches unless the matches are many and good.
+may be a name of or the start of, a few famous matches, and the best close matches unless the matches are many and good.
 
-A "near match" has only some of the query's words, and as a rule follows the matches. A "famous" paper is a much cited
+A "close match" has only some of the query's words, and as a rule follows the matches. A "famous" paper is a much cited
 one. A "name" is what a paper is known as, such as BERT. The signals are the features that `scoring` weighs.
 """
 
@@ -26,11 +26,11 @@ from tui_papers.search.ranking.near_rows import near_rows
 from tui_papers.search.ranking.scoring import NameSignals, OtherSignals, scores
 from tui_papers.search.ranking.word_signals import WordSignalReader, WordSignals, distinctive_coverage
 
-FEW_MATCHES = 20  # With fewer matches than this, near matches follow.
+FEW_MATCHES = 20  # With fewer matches than this, close matches follow.
 MAX_NEAR = 50
 _MAX_CHANCE_MATCHES = 500  # With more matches than this, no word is taken for misremembered.
 _MIN_WORDS_TO_DOUBT = 4  # Of fewer words, the rest would not single out a paper.
-_MIN_NEAR_DEPTH = 6  # near matches to rerank, even if the matches alone fill the depth
+_MIN_NEAR_DEPTH = 6  # close matches to rerank, even if the matches alone fill the depth
 _NEAR_FETCHED = 256  # by first-stage score, of which `MAX_NEAR` are kept
 _RERANK_DEPTH = 16  # hits to rerank: about a screenful, which is fetched anyway
 _LONG_QUERY_WORDS = 5  # From this many words, more hits are reranked, and the `agreement` signal is computed.
@@ -44,7 +44,7 @@ _ARTICLES = ("a", "an", "the")
 
 class Candidate(NamedTuple):
     text: PaperText
-    is_match: bool  # False for a near match
+    is_match: bool  # False for a close match
     words: WordSignals
     name: NameSignals
     other: OtherSignals
@@ -57,16 +57,16 @@ class Candidate(NamedTuple):
 
 class Candidates(Frozen):
     found: dict[str, Candidate]  # by paper id; empty if the query is not reranked
-    near: list[DocAddress]  # the near matches, by first-stage score and fame
+    near: list[DocAddress]  # the close matches, by first-stage score and fame
     wants_meaning: bool = False  # The words matched poorly, so the embedding model would help.
 
 
 def gather(plan: Plan, hits: Hits, related: Iterable[DocAddress] = ()) -> Candidates:
-    """The papers to rerank, with their signals. `hits` are the query's matches; `related` join the near matches."""
+    """The papers to rerank, with their signals. `hits` are the query's matches; `related` join the close matches."""
     is_few = len(hits) < FEW_MATCHES
     if not is_few and not _is_worth_reranking(plan):
         return Candidates({}, [])
-    near, near_scores = _near_matches(plan, hits) if is_few else ([], {})
+    near, near_scores = _close_matches(plan, hits) if is_few else ([], {})
     pool = _Pool(plan, _first_stage_scores(hits) | near_scores)
     depth = _LONG_QUERY_DEPTH if plan.length >= _LONG_QUERY_WORDS else _RERANK_DEPTH
     pool.add(islice(hits, FEW_MATCHES if is_few else depth), is_match=True)
@@ -83,7 +83,7 @@ def gather(plan: Plan, hits: Hits, related: Iterable[DocAddress] = ()) -> Candid
     pool.add(near[:near_depth], is_match=False)
     pool.add(_first_famous(plan, near[near_depth:]), is_match=False)
     if not is_few and _may_match_by_chance(plan, hits, pool.found):
-        pool.add_best_near_matches(hits)
+        pool.add_best_close_matches(hits)
     pool.add(related, is_match=False)
     if plan.length > 1:
         pool.add_distinctive_coverage()
@@ -99,8 +99,8 @@ def rerank(plan: Plan, candidates: Candidates) -> list[Candidate]:
     return [one for _, one in sorted(scored, key=lambda p: (p[1].text.id not in plan.pinned, -p[0]))]
 
 
-def raised_near_matches(plan: Plan, ranked: list[Candidate]) -> list[tuple[int, DocAddress]]:
-    """The near matches that are listed above some match, each after its row."""
+def raised_close_matches(plan: Plan, ranked: list[Candidate]) -> list[tuple[int, DocAddress]]:
+    """The close matches that are listed above some match, each after its row."""
     near = [one for one in ranked if not one.is_match]
     if not near or plan.query.order:
         return []
@@ -179,7 +179,7 @@ def _title_start(text: PaperText, sequence: list[str]) -> float:
 _Scores = dict[tuple[int, int], float]  # by segment and document number, since a `DocAddress` is not hashable
 
 
-def _near_matches(plan: Plan, hits: Hits) -> tuple[list[DocAddress], _Scores]:
+def _close_matches(plan: Plan, hits: Hits) -> tuple[list[DocAddress], _Scores]:
     """The best papers that have only some of the query's words, and their first-stage scores.
 
     After the first few, well-known papers are preferred, since people recall them in other words than their own.
@@ -254,8 +254,8 @@ class _Pool:
         if nicknamed := _nicknamed(self._plan):
             self.add(index.addresses(combine([any_term("id", nicknamed), shown])), is_match=True)
 
-    def add_best_near_matches(self, hits: Hits) -> None:
-        """Add a few near matches, however many of the `hits` have a better first-stage score."""
+    def add_best_close_matches(self, hits: Hits) -> None:
+        """Add a few close matches, however many of the `hits` have a better first-stage score."""
         plan = self._plan
         others = combine([plan.near() or NOTHING], without=[plan.shown])
         found = plan.view.index.searcher.search(others, _MIN_NEAR_DEPTH, False, weight_by_field="prior").hits

@@ -9,7 +9,7 @@ from tui_papers.search.semantic.embeddings import MIN_COSINE, Embeddings
 
 
 def with_cosines(plan: Plan, hits: Hits, candidates: Candidates, embeddings: Embeddings) -> Candidates:
-    """The candidates with their cosines, and any papers that are related in meaning alone as near matches."""
+    """The candidates with their cosines, and any papers that are related in meaning alone as close matches."""
     question, related = [Record(abstract=plan.question)], []
     if len(hits) < FEW_MATCHES and (related := embeddings.related(question, plan.view.index, plan.allowed)):
         candidates = gather(plan, hits, [hit.address for hit in related])

@@ -221,5 +221,5 @@ def test_a_display_without_a_maths_font_stays_in_its_sentence():
 
 
 def test_an_accent_that_is_mapped_to_two_dots_but_is_too_wide_for_them_is_marked():
-    assert "[?]" in inline(r"\bar{x}", r"\pdfglyphtounicode{macron}{0308}")
+    assert "[?]" in inline(r"\bar{x}", r"\pdfglyphtounicode{macron}{00A8}")
     assert inline(r"\ddot{x}", r"\pdfglyphtounicode{dieresis}{0308}") == "ẍ"

@@ -29,7 +29,7 @@ def loose_accents(text_page: Any, glyphs: str) -> dict[int, str | None]:
             is_level = bottom - reach < letter_top and letter_bottom < top + 1
             if is_level and letter_left - 0.5 < (left + right) / 2 < letter_right + 0.5:
                 # newtx maps its three dots to the character for two.
-                is_three_dots = found[0] == "\u0308" and right - left > 4.2 * (top - bottom)
+                is_three_dots = ACCENTS[found[0]] == "\u0308" and right - left > 4.2 * (top - bottom)
                 spans_others = right - left > max(8, letter_right - letter_left + 4)
                 over.setdefault(letter, []).append(
                     (bottom, UNKNOWN_GLYPH if spans_others or is_three_dots else ACCENTS[found[0]])
